@@ -1,0 +1,1 @@
+"""The jobs put together, their runners and the command line."""

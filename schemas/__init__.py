@@ -1,0 +1,1 @@
+"""The records that pass between corefbeam's steps, as Python types and Arrow schemas."""

@@ -1,0 +1,62 @@
+"""What one pass of the encoder finds in a document: all that the decoders need."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from schemas.document import Floats, Ints
+
+SCHEMES = ("ontonotes", "gum", "litbank")
+
+# Archives store indices into these three tables, so they may grow only at the end.
+TAGS = tuple(
+    "XX NN NNS NNP NNPS PRP PRP$ WP WP$ WDT WRB DT PDT CD JJ JJR JJS RB RBR RBS RP IN TO CC POS "
+    "EX MD VB VBD VBG VBN VBP VBZ UH FW LS SYM $ . , : `` '' -LRB- -RRB- HYPH NFP ADD AFX GW".split()
+)
+RELATIONS = tuple(
+    "dep root nsubj nsubj:pass csubj obj iobj obl obl:agent nmod nmod:poss nmod:desc appos "
+    "compound compound:prt flat fixed amod nummod det case cop aux mark cc conj acl acl:relcl "
+    "advcl advmod xcomp ccomp expl vocative discourse parataxis dislocated list orphan goeswith "
+    "reparandum punct".split()
+)
+ENTITY_TYPES = tuple(
+    "unknown person place organization object event time substance animal plant abstract".split()
+)
+
+TAG = {name: index for index, name in enumerate(TAGS)}
+RELATION = {name: index for index, name in enumerate(RELATIONS)}
+ENTITY_TYPE = {name: index for index, name in enumerate(ENTITY_TYPES)}
+
+
+@dataclass
+class Candidates:
+    """The encoder's possible mentions, ordered by head word, with their likely antecedents.
+
+    Spans are distinct and lie within a sentence. Probabilities hold float16 values, so that an
+    archive stores them without loss.
+    """
+
+    spans: Ints  # (m, 2) half-open tokens
+    heads: Ints  # (m,) the syntactic head; for a coordination, that of its first part
+    scores: Floats  # (m,) probability of being a mention under the scheme
+    antecedents: Ints  # (m, k) earlier candidates, likeliest first; -1 pads
+    link_scores: Floats  # (m, k) probability of each; what a row lacks of 1 is "no antecedent"
+
+
+@dataclass
+class Analysis:
+    """A document's tokens and what is known of them. Arrays have one entry a token."""
+
+    words: list[str]
+    offsets: Ints  # (n, 2) code points of the text
+    sentences: Ints  # sentence number
+    paragraphs: Ints  # paragraph number
+    speakers: Ints  # index into speaker_names; -1 where unknown
+    speaker_names: list[str]
+    quotes: Ints  # number of the quotation that holds the token; -1 outside any
+    tags: Ints  # index into TAGS
+    heads: Ints  # token in the same sentence; -1 for a root. There are no cycles
+    relations: Ints  # index into RELATIONS
+    entity_types: Ints  # index into ENTITY_TYPES, for the phrase that the token heads
+    scheme: str
+    candidates: Candidates

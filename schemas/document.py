@@ -1,0 +1,78 @@
+"""A document as it was read, before any analysis."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Span = tuple[int, int]
+"""A half-open range, of a document's tokens unless its user says otherwise."""
+
+Ints = NDArray[np.int32]
+Floats = NDArray[np.float32]
+
+
+@dataclass
+class Syntax:
+    """Tags and dependency arcs that the input gives, one entry a token."""
+
+    tags: list[str]  # Penn Treebank; "" where unknown
+    heads: list[int]  # token index in the document; -1 for a root
+    relations: list[str]  # Universal Dependencies; "" where unknown
+
+
+@dataclass
+class Tokens:
+    """Tokens, sentences and speakers that the input gives. They are kept as they are."""
+
+    words: list[str]
+    offsets: list[Span]  # code points of the document's text
+    sentence_starts: list[int]  # token indices, ascending, the first being 0
+    speakers: list[str] | None = None  # one a token; "" where unknown
+    syntax: Syntax | None = None
+    named_entities: dict[Span, str] = field(default_factory=dict)
+
+
+@dataclass
+class Gold:
+    """The chains that the input gives, over its tokens."""
+
+    chains: list[list[Span]]
+    heads: dict[Span, int] = field(default_factory=dict)  # only where the input names them
+    types: dict[Span, str] = field(default_factory=dict)
+
+
+@dataclass
+class Original:
+    """A CoNLL or CoNLL-U document's own lines, so that writing it keeps the other columns."""
+
+    format: str
+    lines: str
+
+
+@dataclass
+class Document:
+    """One input document. A blank line in `text` starts a paragraph; a line end means nothing."""
+
+    id: str
+    text: str
+    tokens: Tokens | None = None
+    gold: Gold | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+    source: str = ""  # the file or URL
+    place: str = ""  # where in it, such as "line 12"
+    original: Original | None = None
+
+
+@dataclass
+class Rejection:
+    """A document or record that gave no result, with the cause and the fix in `reason`."""
+
+    source: str
+    place: str
+    reason: str
+    id: str | None = None
+    content: str | None = None  # the record itself, where it could be read
