@@ -1,0 +1,91 @@
+"""One side of a comparison: a document's words and chains, whoever made them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from schemas.analysis import RELATION
+from schemas.annotation import Annotation
+from schemas.document import Document, Ints, Span
+from schemas.errors import CorefbeamError
+
+
+@dataclass
+class Tree:
+    """Dependency arcs, coded as in an Analysis."""
+
+    heads: Ints
+    relations: Ints
+
+
+@dataclass
+class Labelling:
+    """Chains of token spans, with what is needed to find those spans in another tokenisation."""
+
+    id: str
+    text: str
+    words: Sequence[str]
+    offsets: Ints  # (tokens, 2)
+    chains: list[list[Span]]
+    heads: dict[Span, int] = field(default_factory=dict)  # only those that the source names
+    tree: Tree | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+    where: str = ""  # file and place, for messages
+
+    @classmethod
+    def of_gold(cls, document: Document) -> Labelling:
+        """Take the chains that came with a document. It has none if it has only tokens."""
+        tokens, gold = document.tokens, document.gold
+        if tokens is None:
+            raise CorefbeamError(
+                f"{_where(document)}: document {document.id!r} is raw text, with no chains to "
+                "score; give CoNLL, CoNLL-U, jsonlines with clusters, or an output folder"
+            )
+        tree = None
+        if tokens.syntax is not None and any(head >= 0 for head in tokens.syntax.heads):
+            relations = [_relation_code(name) for name in tokens.syntax.relations]
+            tree = Tree(np.array(tokens.syntax.heads, np.int32), np.array(relations, np.int32))
+        return cls(
+            document.id,
+            document.text,
+            tokens.words,
+            np.array(tokens.offsets, np.int32).reshape(-1, 2),
+            chains=gold.chains if gold else [],
+            heads=gold.heads if gold else {},
+            tree=tree,
+            metadata=document.metadata,
+            where=_where(document),
+        )
+
+    @classmethod
+    def of_annotation(cls, annotation: Annotation) -> Labelling:
+        """Take the chains that corefbeam found."""
+        document, analysis = annotation.document, annotation.analysis
+        chains = [chain.mentions for chain in annotation.chains]
+        has_arcs = bool((analysis.heads >= 0).any())
+        return cls(
+            document.id,
+            document.text,
+            analysis.words,
+            analysis.offsets,
+            chains=[[(m.token_start, m.token_end) for m in chain] for chain in chains],
+            heads={(m.token_start, m.token_end): m.head for chain in chains for m in chain},
+            tree=Tree(analysis.heads, analysis.relations) if has_arcs else None,
+            metadata=document.metadata,
+            where=_where(document),
+        )
+
+    def spans(self) -> list[Span]:
+        return [span for chain in self.chains for span in chain]
+
+
+def _where(document: Document) -> str:
+    return ", ".join(part for part in (document.source, document.place) if part) or "the input"
+
+
+def _relation_code(name: str) -> int:
+    return RELATION.get(name, RELATION.get(name.partition(":")[0], RELATION["dep"]))
