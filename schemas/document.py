@@ -65,6 +65,7 @@ class Document:
     source: str = ""  # the file or URL
     place: str = ""  # where in it, such as "line 12"
     original: Original | None = None
+    warnings: list[str] = field(default_factory=list)  # one for each thing that reading changed
 
 
 @dataclass
