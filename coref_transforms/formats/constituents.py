@@ -1,0 +1,2 @@
+def dependencies(words, tags, bits):
+    return None

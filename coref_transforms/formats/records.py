@@ -1,0 +1,77 @@
+"""What the readers share: their options, their limits and the record not yet parsed."""
+
+from __future__ import annotations
+
+import codecs
+from dataclasses import dataclass
+from typing import Any
+
+from schemas.errors import UsageError
+
+INPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu")
+
+MAX_DOCUMENT_CHARACTERS = 10_000_000  # five times Middlemarch
+MAX_LINE_CHARACTERS = 64_000_000  # a line or cell may hold a whole tokenised document
+MAX_RECORD_CHARACTERS = 256_000_000  # one CoNLL document with all its columns
+MAX_JSON_FILE_CHARACTERS = 512_000_000  # a JSON array is held in memory
+MAX_EXPANSION = 500  # decompressed bytes for each compressed one ...
+FREE_EXPANSION_BYTES = 256_000_000  # ... once this many have come out
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read input. What is left at None is found from each file's name and content."""
+
+    input_format: str | None = None
+    text_field: str | None = None
+    id_field: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.input_format not in (None, *INPUT_FORMATS):
+            choices = ", ".join(INPUT_FORMATS)
+            raise UsageError(f"unknown input format {self.input_format!r}: choose from {choices}")
+        if self.encoding is not None:
+            try:
+                "".encode(self.encoding)
+                codecs.lookup(self.encoding)
+            except LookupError as error:
+                raise UsageError(
+                    f"unknown encoding {self.encoding!r}: name one such as utf-8 or cp1251"
+                ) from error
+
+
+DEFAULT_OPTIONS = ReadOptions()
+
+
+@dataclass
+class RawRecord:
+    """One document's share of a file, cut out but not parsed. It holds only plain values."""
+
+    kind: str  # "text", "json", "fields", "conll" or "conllu"
+    content: str | dict[str, Any]  # a dict for "fields", otherwise a piece of the file
+    source: str
+    unit: str  # "line", "item", "row", or "" for a whole file
+    number: int  # of the unit where the record starts, from 1
+    size: int  # about how many characters of running text it holds
+    default_id: str
+    header: str = ""  # the CoNLL-U `global.Entity` declaration in force
+
+    @property
+    def place(self) -> str:
+        return f"{self.unit} {self.number}" if self.unit else ""
+
+
+class BadInput(Exception):
+    """A record or file that cannot be read. The readers turn it into a Rejection."""
+
+    def __init__(self, reason: str, line: int | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.line = line  # counted in the file
+
+
+def excerpt(value: object, length: int = 60) -> str:
+    """A short, printable quotation of a value, for a message."""
+    quoted = repr(value[: length + 1] if isinstance(value, str) else value)
+    return quoted if len(quoted) <= length else quoted[:length] + "..."
