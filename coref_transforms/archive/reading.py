@@ -1,0 +1,135 @@
+"""Reading output back: one part, or a whole output folder."""
+
+from __future__ import annotations
+
+import json
+import os
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+import pyarrow as pa
+from fsspec.core import url_to_fs
+
+from coref_transforms.archive.records import annotation_from_record
+from coref_transforms.archive.stamp import Stamp, parse_stamp
+from coref_transforms.archive.stored import batch_to_annotations
+from schemas.annotation import Annotation
+from schemas.arrow import ARCHIVE_SCHEMA
+from schemas.errors import CorefbeamError
+
+Place = str | os.PathLike[str]
+
+_PART_EXTENSIONS = (".parquet", ".jsonl", ".conllu", ".conll")
+_BATCH_ROWS = 256
+
+
+def find_parts(folder: Place) -> list[str]:
+    """The parts of an output folder, or of its `documents`, by name; none if it is neither."""
+    filesystem, path = url_to_fs(os.fspath(folder))
+    filesystem.invalidate_cache()
+    documents = posixpath.join(path, "documents")
+    if filesystem.isdir(documents):
+        path = documents
+    elif not filesystem.isdir(path):
+        return []
+    parts = sorted(name for name in filesystem.ls(path, detail=False) if _is_part(name))
+    if "://" in os.fspath(folder):
+        return [filesystem.unstrip_protocol(part) for part in parts]
+    return parts
+
+
+def read_output(folder: Place) -> Iterator[Annotation]:
+    """Every record of a Parquet or JSON Lines output folder."""
+    parts = find_parts(folder)
+    if not parts:
+        raise CorefbeamError(
+            f"{os.fspath(folder)}: found no documents/part-* files. "
+            "Give the output folder of `corefbeam annotate`."
+        )
+    for part in parts:
+        yield from read_part(part)
+
+
+def read_part(url: Place) -> Iterator[Annotation]:
+    """A part's records. Those of JSON Lines lack the analysis beyond tokens and sentences."""
+    url = os.fspath(url)
+    if url.endswith(".jsonl"):
+        return _read_json_lines(url)
+    if url.endswith((".conll", ".conllu")):
+        raise CorefbeamError(
+            f"{url}: a CoNLL part holds no records. Annotate with --format parquet or jsonl."
+        )
+    return _read_parquet(url)
+
+
+def read_stamp(url: Place) -> Stamp:
+    """The model and settings of a Parquet part, from its footer alone."""
+    with _open_parquet(os.fspath(url)) as (_, stamp):
+        return stamp
+
+
+def count_records(url: Place) -> int:
+    """How many documents a Parquet part holds, from its footer alone."""
+    with _open_parquet(os.fspath(url)) as (parquet, _):
+        return parquet.metadata.num_rows
+
+
+def _is_part(path: str) -> bool:
+    return posixpath.basename(path).startswith("part-") and path.endswith(_PART_EXTENSIONS)
+
+
+def _open(url: str) -> IO[bytes]:
+    filesystem, path = url_to_fs(url)
+    try:
+        return filesystem.open(path, "rb")
+    except OSError as error:
+        raise CorefbeamError(f"{url}: cannot open the part: {error}") from error
+
+
+def _damaged(place: str, error: Exception) -> CorefbeamError:
+    cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error).strip()
+    return CorefbeamError(
+        f"{place}: the part is damaged, or corefbeam did not write it ({ascii(cause)[1:-1]}). "
+        "Restore it from a copy, or delete it and repeat the command that wrote it."
+    )
+
+
+@contextmanager
+def _open_parquet(url: str) -> Iterator[tuple[Any, Stamp]]:
+    import pyarrow.parquet as pq
+
+    with _open(url) as stream:
+        try:
+            parquet = pq.ParquetFile(stream, page_checksum_verification=True)
+            stamp = parse_stamp(parquet.metadata.metadata, url)
+            if not parquet.schema_arrow.equals(ARCHIVE_SCHEMA):
+                raise ValueError("its columns are not those of its format version")
+            yield parquet, stamp
+        except CorefbeamError:
+            raise
+        except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+            raise _damaged(url, error) from error
+
+
+def _read_parquet(url: str) -> Iterator[Annotation]:
+    with _open_parquet(url) as (parquet, _):
+        count = 0
+        for batch in parquet.iter_batches(batch_size=_BATCH_ROWS, use_threads=False):
+            count += batch.num_rows
+            yield from batch_to_annotations(batch)
+        if count != parquet.metadata.num_rows:
+            raise ValueError(f"it holds {count} of {parquet.metadata.num_rows} records")
+
+
+def _read_json_lines(url: str) -> Iterator[Annotation]:
+    with _open(url) as stream:
+        for number, line in enumerate(stream, start=1):
+            if not line.strip():
+                continue
+            try:
+                annotation = annotation_from_record(json.loads(line))
+            except (ValueError, KeyError, TypeError, RecursionError) as error:
+                raise _damaged(f"{url}, line {number}", error) from error
+            yield annotation
