@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from schemas.document import Floats, Ints
+import numpy as np
+
+from schemas.document import Floats, Ints, Syntax
 
 SCHEMES = ("ontonotes", "gum", "litbank")
 
@@ -29,8 +31,29 @@ ENTITY_TYPE = {name: index for index, name in enumerate(ENTITY_TYPES)}
 
 
 @dataclass
+class Parse:
+    """Tags and dependency arcs, coded as in an Analysis."""
+
+    tags: Ints
+    heads: Ints
+    relations: Ints
+
+    @classmethod
+    def of_syntax(cls, syntax: Syntax) -> Parse:
+        """A relation that the table lacks becomes its main type, or else "dep"."""
+        relations = [
+            RELATION.get(name, RELATION.get(name.partition(":")[0], 0)) for name in syntax.relations
+        ]
+        return cls(
+            np.array([TAG.get(tag, 0) for tag in syntax.tags], np.int32),
+            np.array(syntax.heads, np.int32),
+            np.array(relations, np.int32),
+        )
+
+
+@dataclass
 class Candidates:
-    """The encoder's possible mentions, ordered by head word, with their likely antecedents.
+    """The encoder's possible mentions, in the text's order, with their likely antecedents.
 
     Spans are distinct and lie within a sentence. Probabilities hold float16 values, so that an
     archive stores them without loss.

@@ -1,0 +1,59 @@
+"""The head of a span, and its anchor: the one word that stands for it in the encoder."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from schemas.analysis import RELATION
+from schemas.document import Ints
+
+_MINOR = frozenset(RELATION[name] for name in "punct case det cc mark cop aux advmod".split())
+_CONJ, _CC, _PUNCT = RELATION["conj"], RELATION["cc"], RELATION["punct"]
+
+
+def span_heads(spans: Ints, heads: Ints, relations: Ints) -> Ints:
+    """The word of each span that depends on something outside it.
+
+    Where several do, content words win, then the one with most dependents inside, then the last.
+    """
+    found = []
+    for start, end in spans.tolist():
+        inner = heads[start:end].tolist()
+        outward = [start + i for i, head in enumerate(inner) if not start <= head < end]
+        if len(outward) > 1:
+            outward.sort(key=lambda word: (relations[word] not in _MINOR, inner.count(word)))
+        found.append(outward[-1] if outward else end - 1)
+    return np.array(found, np.int32)
+
+
+def span_anchors(spans: Ints, heads: Ints, relations: Ints) -> Ints:
+    """A span's head, except that "Ann and Bo" takes "and", which leaves "Ann" to its own span."""
+    anchors = span_heads(spans, heads, relations)
+    for row, (start, end) in enumerate(spans.tolist()):
+        if end - start < 3:
+            continue
+        inner, labels = heads[start:end], relations[start:end]
+        conjuncts = start + np.flatnonzero((inner == anchors[row]) & (labels == _CONJ))
+        if not len(conjuncts):
+            continue
+        joins = np.isin(inner, conjuncts) & (np.arange(start, end) < inner)
+        for label in (_CC, _PUNCT):
+            joiners = np.flatnonzero(joins & (labels == label))
+            if len(joiners):
+                anchors[row] = start + joiners[-1]
+                break
+    return anchors
+
+
+def break_cycles(heads: Ints) -> Ints:
+    """Make a forest of arcs that were chosen one by one: each cycle's first word becomes a root."""
+    count = len(heads)
+    ancestors = np.append(np.where(heads < 0, count, heads), count)
+    lowest = np.arange(count + 1)
+    for _ in range(10):  # 2**10 steps go round any cycle that fits in a window
+        lowest = np.minimum(lowest, lowest[ancestors])
+        ancestors = ancestors[ancestors]
+    in_cycles = ancestors[ancestors != count]
+    heads = heads.copy()
+    heads[lowest[in_cycles]] = -1
+    return heads

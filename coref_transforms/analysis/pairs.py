@@ -1,0 +1,211 @@
+"""Which earlier anchors the encoder scores as antecedents, and what it is told of each pair."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from coref_transforms.analysis.layout import Layout
+from coref_transforms.analysis.windows import Longs
+from schemas.analysis import TAG
+from schemas.document import Floats, Ints
+
+REACH = 512  # anchors; beyond it, only a repeat of the words is considered
+ROUGH_WIDTH = 64  # a link vector starts with a query and a key of this size
+ROUGH_SCALE = 0.25
+DISTANCE_PENALTY = 0.7  # taken from a rough score for each factor of e in distance
+
+_PHRASE_WORDS = 4
+_NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
+_MODIFIER_TAGS = _NAME_TAGS | {TAG[tag] for tag in ("NN", "NNS", "JJ", "CD", "HYPH")}
+_FAMILIES = {
+    form: family.split()[0]
+    for family in (
+        "i me my mine myself",
+        "we us our ours ourselves",
+        "you your yours yourself yourselves",
+        "he him his himself",
+        "she her hers herself",
+        "it its itself",
+        "they them their theirs themselves",
+    )
+    for form in family.split()
+}
+_WORD_DISTANCES = np.array([2, 3, 4, 6, 9, 13, 19, 28, 42, 64, 100, 160, 256, 450])
+_SENTENCE_DISTANCES = np.array([1, 2, 3, 4, 6, 10, 20])
+_FEATURE_SIZES = (15, 8, 3 * 5, 4 * 3, 3 * 8, 4 * 5 * 2, 4 * 4, 4, 3)
+_FEATURE_OFFSETS = np.cumsum([0, *_FEATURE_SIZES[:-1]])
+PAIR_FEATURE_VALUES = sum(_FEATURE_SIZES)
+
+
+@dataclass
+class AnchorTable:
+    """One row an anchor. Words are numbered within the document; -1 means none."""
+
+    position: Ints
+    sentence: Ints
+    paragraph: Ints
+    speaker: Ints
+    quote: Ints
+    governor: Ints  # the word that it depends on
+    is_name: NDArray[np.bool_]
+    word: Longs
+    stem: Longs  # equal for "he" and "his", and for "Japan" and "Japanese"
+    before: Longs
+    after: Longs
+    initials: Longs
+    phrase: Longs  # (m, 4) the words of its name, or its modifiers and itself, last word first
+    occurrence: Longs  # how many earlier anchors have its stem
+    repeats: Longs  # (m, 5) the latest earlier anchors with some of its words
+
+
+def describe_anchors(
+    anchors: Ints, layout: Layout, sentences: Ints, tags: Ints, heads: Ints
+) -> AnchorTable:
+    lower = [*(word.lower() for word in layout.words), ""]
+    tag_list, sentence_list = [*tags.tolist(), 0], [*sentences.tolist(), -1]
+    speakers = layout.speakers[anchors]
+    ids: dict[str, int] = {}
+    latest: dict[object, int] = {}
+    seen: dict[int, int] = {}
+    rows, earlier_stems = [], []
+    for row, (anchor, speaker) in enumerate(zip(anchors.tolist(), speakers.tolist(), strict=True)):
+        word, sentence = lower[anchor], sentence_list[anchor]
+        is_name = tag_list[anchor] in _NAME_TAGS
+        start, end = anchor, anchor + 1
+        if word not in _FAMILIES:
+            before = _NAME_TAGS if is_name else _MODIFIER_TAGS
+            while tag_list[start - 1] in before and sentence_list[start - 1] == sentence:
+                if anchor - start > _PHRASE_WORDS:
+                    break
+                start -= 1
+            while is_name and tag_list[end] in _NAME_TAGS and sentence_list[end] == sentence:
+                if end - anchor > _PHRASE_WORDS:
+                    break
+                end += 1
+        words = lower[start:end]
+        phrase = [ids.setdefault(each, len(ids)) for each in words[: -_PHRASE_WORDS - 1 : -1]]
+        initials = -1
+        if is_name and len(words) > 1:
+            initials = ids.setdefault("".join([each[:1] for each in words]), len(ids))
+        word_id = ids.setdefault(word.replace(".", "") if is_name else word, len(ids))
+        family = _FAMILIES.get(word)
+        stem = ids.setdefault(family or word.rstrip("s")[:5] + " ", len(ids))
+
+        same_stem = latest.get(("stem", stem), -1)
+        earlier_stems.append(same_stem)
+        whole = (family, speaker) if family else tuple(phrase)
+        repeats = [
+            same_stem,
+            earlier_stems[same_stem] if same_stem >= 0 else -1,
+            latest.get(whole, -1),
+            latest.get(phrase[0], -1),
+            latest.get(("initials", word_id), -1),
+        ]
+        latest["stem", stem] = latest[whole] = latest[phrase[0]] = row
+        if is_name:
+            latest["initials", initials] = latest[phrase[-1]] = row
+        seen[stem] = seen.get(stem, -1) + 1
+        rows.append(
+            [
+                is_name,
+                word_id,
+                stem,
+                ids.setdefault(lower[anchor - 1], len(ids)),
+                ids.setdefault(lower[anchor + 1], len(ids)),
+                initials,
+                seen[stem],
+                *repeats,
+                *phrase,
+                *[-1] * (_PHRASE_WORDS - len(phrase)),
+            ]
+        )
+    columns = np.array(rows, np.int64).reshape(-1, 12 + _PHRASE_WORDS)
+    return AnchorTable(
+        position=anchors,
+        sentence=sentences[anchors],
+        paragraph=layout.paragraphs[anchors],
+        speaker=speakers,
+        quote=layout.quotes[anchors],
+        governor=heads[anchors],
+        is_name=columns[:, 0] > 0,
+        word=columns[:, 1],
+        stem=columns[:, 2],
+        before=columns[:, 3],
+        after=columns[:, 4],
+        initials=columns[:, 5],
+        occurrence=columns[:, 6],
+        repeats=columns[:, 7:12],
+        phrase=columns[:, 12:],
+    )
+
+
+def distance_penalties(rows: range, first: int) -> Floats:
+    """For each row and each anchor from `first` to the last row. Infinite out of reach."""
+    gaps = np.arange(first - rows.stop + 1, rows.stop - first, dtype=np.float32)[::-1]
+    by_gap = np.where((gaps > 0) & (gaps <= REACH), np.log(np.maximum(gaps, 1)), np.inf)
+    shifted = np.lib.stride_tricks.sliding_window_view(DISTANCE_PENALTY * by_gap, rows.stop - first)
+    return shifted[: len(rows)][::-1].astype(np.float32)
+
+
+def choose_antecedents(table: AnchorTable, rows: range, vectors: Floats, count: int) -> Longs:
+    """For each row, the `count` earlier anchors with the best rough score, and its repeats.
+
+    Each row's choices are distinct, and -1 pads.
+    """
+    first = max(0, rows.start - REACH)
+    queries = vectors[rows.start : rows.stop, :ROUGH_WIDTH] * ROUGH_SCALE
+    rough = queries @ vectors[first : rows.stop, ROUGH_WIDTH : 2 * ROUGH_WIDTH].T
+    costs = distance_penalties(rows, first) - rough
+    count = min(count, costs.shape[1])
+    best = np.argpartition(costs, count - 1, axis=1)[:, :count]
+    best = np.where(np.isfinite(np.take_along_axis(costs, best, 1)), best + first, -1)
+    chosen = np.sort(np.concatenate([best, table.repeats[rows.start : rows.stop]], 1), axis=1)
+    chosen[:, 1:][chosen[:, 1:] == chosen[:, :-1]] = -1
+    return chosen
+
+
+def pair_features(table: AnchorTable, later: Longs, earlier: Longs) -> Longs:
+    """For each pair, the rows of an embedding table that describe it."""
+
+    def same(column: np.ndarray) -> NDArray[np.bool_]:
+        return column[later] == column[earlier]
+
+    def gap(column: np.ndarray) -> np.ndarray:
+        return column[later] - column[earlier]
+
+    known = (table.speaker[later] >= 0) & (table.speaker[earlier] >= 0)
+    speakers = known * (2 - same(table.speaker))
+    quoting = (table.quote[later] >= 0) + 2 * (table.quote[earlier] >= 0)
+    quoting += (quoting == 3) & same(table.quote)
+    same_stem = same(table.stem)
+    likeness = np.where(same(table.word), 2, same_stem)
+    names = table.is_name[later] + 2 * table.is_name[earlier]
+
+    mine, theirs = table.phrase[later].T, table.phrase[earlier].T
+    shared = sum((word >= 0) & (word == theirs).any(axis=0) for word in mine)
+    lengths = (table.phrase >= 0).sum(axis=1)
+    overlap = (shared > 0) * (1 + (shared >= lengths[later]) + 2 * (shared >= lengths[earlier]))
+    same_last = mine[0] == theirs[0]
+
+    governs = table.governor[later] == table.position[earlier]
+    depends = table.governor[earlier] == table.position[later]
+    siblings = same(table.governor) & (table.governor[later] >= 0)
+    columns = [
+        np.searchsorted(_WORD_DISTANCES, gap(table.position), side="right"),
+        np.searchsorted(_SENTENCE_DISTANCES, gap(table.sentence), side="right"),
+        speakers * 5 + quoting,
+        np.minimum(gap(table.paragraph), 3) * 3 + speakers,
+        likeness * 8 + same(table.before) * 4 + same(table.after) * 2 + (names == 3),
+        (names * 5 + overlap) * 2 + same_last,
+        same_stem * np.clip(gap(table.occurrence), 1, 3) * 4 + names,
+        np.where(governs, 1, np.where(depends, 2, 3 * siblings)),
+        np.where(
+            table.word[later] == table.initials[earlier],
+            1,
+            2 * (table.word[earlier] == table.initials[later]),
+        ),
+    ]
+    return np.stack(columns, axis=-1) + _FEATURE_OFFSETS

@@ -1,0 +1,1 @@
+"""Training the encoder. All but `recipe` and `corpus` need the `train` extra."""

@@ -1,0 +1,156 @@
+"""The pretrained transformer, which gives a vector for each subword."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AutoConfig, AutoModel
+
+from coref_transforms.analysis.windows import HINTS, Window
+from coref_transforms.training.encoder.recipe import Shape
+from schemas.errors import CorefbeamError
+
+
+class SlicedDropout(nn.Module):
+    """Takes each mask from one long random one: on a CPU, drawing it afresh costs a third."""
+
+    _masks: dict[tuple[float, torch.device], Tensor] = {}
+
+    def __init__(self, p: float) -> None:
+        super().__init__()
+        self.p = p
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.p:
+            return values
+        key, size = (self.p, values.device), values.numel()
+        if key not in self._masks or len(self._masks[key]) < 2 * size:
+            kept = torch.rand(4 * size, device=values.device) >= self.p
+            self._masks[key] = kept / (1 - self.p)
+        start = random.randrange(len(self._masks[key]) - size)
+        return values * self._masks[key][start : start + size].view(values.shape).to(values.dtype)
+
+
+class Body(nn.Module):
+    def __init__(self, shape: Shape, cache: Path | None) -> None:
+        super().__init__()
+        try:
+            config = AutoConfig.from_pretrained(shape.base)
+            # Dropping attention weights rules out the fused kernel.
+            for name in ("attention_probs_dropout_prob", "attention_dropout"):
+                if hasattr(config, name):
+                    setattr(config, name, 0.0)
+            self.transformer = AutoModel.from_pretrained(
+                shape.base, config=config, use_safetensors=True, dtype=torch.float32
+            )
+        except (OSError, ValueError) as error:
+            raise CorefbeamError(
+                f"cannot load the base encoder {shape.base!r}: {error}. Name a Hugging Face "
+                "encoder with safetensors weights, or a folder that holds one"
+            ) from error
+        for module in list(self.transformer.modules()):
+            for name, child in module.named_children():
+                if isinstance(child, nn.Dropout) and child.p:
+                    setattr(module, name, SlicedDropout(shape.dropout))
+        if getattr(self.transformer, "pooler", None) is not None:
+            self.transformer.pooler = None
+        self.width: int = config.hidden_size
+        self._padding: int = config.pad_token_id or 0
+        self._frozen = shape.frozen_layers
+        self._cache = cache
+        self._cache_key = f"{shape.base} {shape.frozen_layers}".encode()
+
+        embeddings = self.transformer.get_input_embeddings().requires_grad_(False)
+        if shape.layers:
+            owner, name = self._layer_list(config.num_hidden_layers)
+            setattr(owner, name, getattr(owner, name)[: shape.layers])
+        if self._frozen:
+            self._layers = self._layer_list(shape.layers or config.num_hidden_layers)
+            self.transformer.requires_grad_(False)
+            getattr(*self._layers)[self._frozen :].requires_grad_(True)
+        self.hints = nn.Embedding(HINTS, self.width if self._frozen else embeddings.embedding_dim)
+        nn.init.zeros_(self.hints.weight)
+
+    def _layer_list(self, length: int) -> tuple[nn.Module, str]:
+        for module in self.transformer.modules():
+            for name, child in module.named_children():
+                if isinstance(child, nn.ModuleList) and len(child) == length:
+                    return module, name
+        raise CorefbeamError(
+            "this encoder has no plain list of layers. Remove `layers` and `frozen_layers` from "
+            "the recipe"
+        )
+
+    def forward(self, subwords: Tensor, hints: Tensor, mask: Tensor | None = None) -> Tensor:
+        """From (windows, subwords) to (windows, subwords, width)."""
+        hinted = self.hints(hints).sum(2)
+        if not self._frozen:
+            # Word embeddings are small, so hints at full size would learn too fast beside them.
+            embedded = self.transformer.get_input_embeddings()(subwords) + 0.3 * hinted
+            return self.transformer(inputs_embeds=embedded, attention_mask=mask)[0]
+        lower = self._frozen_output(subwords, mask) + hinted
+        with self._only(slice(self._frozen, None)) as layers:
+            hook = layers[0].register_forward_pre_hook(lambda _, inputs: (lower, *inputs[1:]))
+            try:
+                return self.transformer(input_ids=subwords, attention_mask=mask)[0]
+            finally:
+                hook.remove()
+
+    def read(self, windows: Sequence[Window]) -> Tensor:
+        """Each word's vector, as (windows, words, width)."""
+        subwords = self.padded([window.subwords for window in windows], self._padding)
+        mask = self.padded([np.ones_like(window.subwords) for window in windows])
+        vectors = self(subwords, self.padded([window.hints for window in windows]), mask)
+        positions = self.padded([window.positions for window in windows])
+        return vectors.gather(1, positions[..., None].expand(-1, -1, self.width)).float()
+
+    def padded(self, arrays: Sequence[np.ndarray], value: int = 0) -> Tensor:
+        tensors = [torch.from_numpy(np.ascontiguousarray(array)) for array in arrays]
+        batch = pad_sequence(tensors, batch_first=True, padding_value=value)
+        return batch.to(self.hints.weight.device)
+
+    @contextmanager
+    def _only(self, chosen: slice) -> Iterator[Any]:
+        owner, name = self._layers
+        whole = getattr(owner, name)
+        setattr(owner, name, whole[chosen])
+        try:
+            yield getattr(owner, name)
+        finally:
+            setattr(owner, name, whole)
+
+    @torch.no_grad()
+    def _frozen_output(self, subwords: Tensor, mask: Tensor | None) -> Tensor:
+        if mask is None:
+            return self._run_frozen(subwords)
+        rows = [self._kept(row[keep > 0]) for row, keep in zip(subwords, mask, strict=True)]
+        return pad_sequence(rows, batch_first=True)
+
+    def _run_frozen(self, subwords: Tensor) -> Tensor:
+        self.transformer.eval()
+        with self._only(slice(self._frozen)):
+            output = self.transformer(input_ids=subwords)[0]
+        self.transformer.train(self.training)
+        return output
+
+    def _kept(self, subwords: Tensor) -> Tensor:
+        if self._cache is None:
+            return self._run_frozen(subwords[None])[0]
+        name = hashlib.sha256(self._cache_key + subwords.cpu().numpy().tobytes()).hexdigest()
+        path = self._cache / f"{name[:32]}.npy"
+        if not path.exists():
+            self._cache.mkdir(parents=True, exist_ok=True)
+            unfinished = path.with_suffix(f".{os.getpid()}.npy")
+            np.save(unfinished, self._run_frozen(subwords[None])[0].half().cpu().numpy())
+            unfinished.replace(path)
+        return torch.from_numpy(np.load(path)).to(subwords.device).float()

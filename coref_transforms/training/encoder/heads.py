@@ -1,0 +1,140 @@
+"""The layers on top of the transformer: those that label words, and the one that scores links."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from coref_transforms.analysis.pairs import PAIR_FEATURE_VALUES, ROUGH_SCALE, ROUGH_WIDTH
+from coref_transforms.analysis.windows import UNKNOWN_START
+from coref_transforms.training.encoder.body import SlicedDropout
+from schemas.analysis import ENTITY_TYPES, RELATIONS, SCHEMES, TAGS
+
+IMPOSSIBLE = -1e4
+_POINTER_WIDTH = 64
+_LABEL_WIDTH = 64
+_FARTHEST = 48  # words; longer arcs and spans share one bias
+
+
+class WordScores(NamedTuple):
+    """Logits, by window and word."""
+
+    starts: Tensor
+    tags: Tensor
+    types: Tensor
+    mentions: Tensor  # (windows, words, schemes)
+    arcs: Tensor  # (windows, words, words); a root points at itself
+    edges: Tensor  # (windows, 2 * chosen schemes, words, words): first words, then last words
+    dependents: Tensor
+    governors: Tensor
+    links: Tensor  # a rough query, a rough key, then the vector that LinkScorer reads
+
+
+class WordHeads(nn.Module):
+    """Every mention is predicted from one word, its anchor, which points at the mention's edges."""
+
+    def __init__(self, width: int, link_width: int, dropout: float) -> None:
+        super().__init__()
+        self.dropout = SlicedDropout(dropout)
+        self.neighbours = nn.Parameter(torch.zeros(2, width))
+        self.norm = nn.LayerNorm(width)
+        self._sizes = [1, len(TAGS), len(ENTITY_TYPES), len(SCHEMES), _LABEL_WIDTH, _LABEL_WIDTH]
+        self._sizes += [3 * _POINTER_WIDTH, 3 * _POINTER_WIDTH, 2 * ROUGH_WIDTH + 2 * link_width]
+        self.project = nn.Linear(width, sum(self._sizes))
+        # The schemes mostly agree on edges, so each only rescales and shifts a shared query.
+        self.scheme_scale = nn.Parameter(torch.ones(len(SCHEMES), 2, _POINTER_WIDTH))
+        self.scheme_shift = nn.Parameter(torch.zeros(len(SCHEMES), 2, _POINTER_WIDTH))
+        gaps = torch.arange(-_FARTHEST, _FARTHEST + 1)
+        self.gap_bias = nn.Parameter(-1.5 * torch.log1p(gaps.abs().float()).repeat(3, 1))
+        self.label_gap = nn.Embedding(7, _LABEL_WIDTH)
+        nn.init.normal_(self.label_gap.weight, std=0.3)
+        self.label = nn.Linear(_LABEL_WIDTH, len(RELATIONS))
+        rates = 300.0 ** -torch.linspace(0, 1.5, _POINTER_WIDTH // 2)
+        self.rates: Tensor
+        self.register_buffer("rates", rates, persistent=False)
+
+    def forward(self, words: Tensor, known_starts: Tensor, schemes: Tensor) -> WordScores:
+        """`known_starts` must mark padding as starting a sentence, which keeps it apart."""
+        padded = functional.pad(words, (0, 0, 1, 1))
+        mixed = words + padded[:, :-2] * self.neighbours[0] + padded[:, 2:] * self.neighbours[1]
+        parts = self.project(self.dropout(self.norm(mixed))).split(self._sizes, -1)
+        starts, tags, types, mentions, dependents, governors, queries, keys, links = parts
+        starts = starts[..., 0]
+
+        is_start = torch.where(known_starts == UNKNOWN_START, (starts > 0).long(), known_starts)
+        sentences = is_start.cumsum(1)
+        apart = (sentences[:, None, :, None] != sentences[:, None, None, :]) * IMPOSSIBLE
+        places = torch.arange(words.shape[1], device=words.device)
+        gaps = (places[None, :] - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
+        all_gaps = torch.arange(-_FARTHEST, _FARTHEST + 1, device=words.device)
+        wrong_side = torch.stack([all_gaps != all_gaps, all_gaps > 0, all_gaps < 0]) * IMPOSSIBLE
+        biases = (self.gap_bias + wrong_side)[:, gaps] + apart
+
+        angles = places[:, None].float() * self.rates
+        turn = angles.cos(), angles.sin()
+        queries, keys = self._by_pointer(queries) * 0.25, _rotate(self._by_pointer(keys), *turn)
+        keys = keys.transpose(2, 3)
+        arcs = _rotate(queries[:, 0], *turn) @ keys[:, 0] + biases[:, 0]
+        scale = self.scheme_scale[schemes].transpose(0, 1)[:, :, None]
+        shift = self.scheme_shift[schemes].transpose(0, 1)[:, :, None]
+        edge_queries = _rotate(queries[:, 1:, None] * scale + shift, *turn)
+        edges = (edge_queries @ keys[:, 1:, None] + biases[:, 1:, None]).flatten(1, 2)
+        return WordScores(starts, tags, types, mentions, arcs, edges, dependents, governors, links)
+
+    def relations(self, scores: WordScores, heads: Tensor) -> Tensor:
+        """The logits of each word's relation to the head chosen for it."""
+        governors = scores.governors.gather(1, heads[..., None].expand(-1, -1, _LABEL_WIDTH))
+        gaps = (heads - torch.arange(heads.shape[1], device=heads.device)).clamp(-3, 3) + 3
+        return self.label(torch.relu(scores.dependents + governors + self.label_gap(gaps)))
+
+    @staticmethod
+    def _by_pointer(values: Tensor) -> Tensor:
+        return values.reshape(values.shape[0], -1, 3, _POINTER_WIDTH).transpose(1, 2)
+
+
+def _rotate(values: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
+    """Rotary positions, so that a product of two vectors can depend on their distance."""
+    first, second = values[..., : _POINTER_WIDTH // 2], values[..., _POINTER_WIDTH // 2 :]
+    return torch.cat([first * cosines - second * sines, first * sines + second * cosines], -1)
+
+
+class LinkScorer(nn.Module):
+    """Scores pairs of anchors under each scheme. Having no antecedent scores 0."""
+
+    def __init__(self, width: int, dropout: float) -> None:
+        super().__init__()
+        self._width = width
+        self.project = nn.Linear(2 * width, 4 * width)
+        self.product = nn.Linear(width, width)
+        self.features = nn.Embedding(PAIR_FEATURE_VALUES, width)
+        nn.init.normal_(self.features.weight, std=0.1)
+        self.dropout = SlicedDropout(dropout)
+        self.hidden = nn.Linear(width, width // 2)
+        self.output = nn.Linear(width // 2, len(SCHEMES))
+        self.direct = nn.Embedding(PAIR_FEATURE_VALUES, 1)
+        nn.init.zeros_(self.direct.weight)
+        self.alone = nn.Linear(2 * width, 2 * len(SCHEMES))
+        nn.init.constant_(self.alone.bias, -1.5)
+
+    def forward(self, vectors: Tensor, later: Tensor, earlier: Tensor, features: Tensor) -> Tensor:
+        """From anchors' link vectors and pairs of their rows, to (pairs, schemes)."""
+        width = self._width
+        queries, keys = vectors[:, :ROUGH_WIDTH], vectors[:, ROUGH_WIDTH : 2 * ROUGH_WIDTH]
+        fine = functional.gelu(vectors[:, 2 * ROUGH_WIDTH :])
+        projected, alone = self.project(fine), self.alone(fine)
+        as_later = torch.cat([projected[:, : 2 * width], queries, alone[:, : len(SCHEMES)]], 1)
+        as_earlier = torch.cat([projected[:, 2 * width :], keys, alone[:, len(SCHEMES) :]], 1)
+        sizes = [width, width, ROUGH_WIDTH, len(SCHEMES)]
+        own, factor, query, bias = as_later.index_select(0, later).split(sizes, 1)
+        other, other_factor, key, other_bias = as_earlier.index_select(0, earlier).split(sizes, 1)
+        described = torch.zeros(features.shape[0], PAIR_FEATURE_VALUES, device=features.device)
+        described = described.scatter(1, features, 1.0)
+        mixed = own + other + self.product(3 * factor * other_factor)
+        mixed = torch.relu(mixed + 3 * (described @ self.features.weight))
+        fine_scores = self.output(torch.relu(self.hidden(self.dropout(mixed))))
+        rough_scores = (query * key).sum(1, keepdim=True) * (ROUGH_SCALE / 2)
+        direct = 3 * (described @ self.direct.weight)
+        return 2 * fine_scores + rough_scores + direct + bias + other_bias

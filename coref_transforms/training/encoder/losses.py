@@ -1,0 +1,175 @@
+"""The loss of one passage, summed over its words and anchors."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from coref_transforms.analysis.heads import span_anchors, span_heads
+from coref_transforms.analysis.layout import changes
+from coref_transforms.analysis.pairs import ROUGH_SCALE, ROUGH_WIDTH, distance_penalties
+from coref_transforms.analysis.windows import Longs
+from coref_transforms.training.encoder.corpus import Passage
+from coref_transforms.training.encoder.heads import IMPOSSIBLE
+from coref_transforms.training.encoder.lessons import Lesson
+from coref_transforms.training.encoder.network import Network, Reading
+from coref_transforms.training.encoder.targets import Targets, gold_targets, taught_targets
+from schemas.analysis import SCHEMES, Parse
+from schemas.document import Ints
+
+WEIGHTS = {
+    "starts": 0.7,
+    "tags": 0.2,
+    "arcs": 0.3,
+    "relations": 0.2,
+    "types": 0.3,
+    "mentions": 0.7,
+    "edges": 0.5,
+    "links": 1.0,
+    "rough": 0.25,
+    "verdicts": 3.0,
+}
+# What a scheme counts for when a teacher supplies it: the default scheme matters most.
+_TAUGHT_WEIGHTS = (1.0, 0.6, 0.3)
+
+
+def passage_losses(
+    network: Network,
+    reading: Reading,
+    passage: Passage,
+    lesson: Lesson | None,
+    random: np.random.Generator,
+) -> dict[str, Tensor]:
+    """Gold labels come first, and the teacher's fill in for those that the passage lacks."""
+    losses: dict[str, Tensor] = defaultdict(lambda: reading.starts.new_zeros(()))
+    known_parse = passage.parse or (lesson.parse if lesson else None)
+    losses |= _word_losses(network, reading, passage, lesson, known_parse)
+
+    # A corpus without syntax gets its anchors from the network's own parse.
+    parse = known_parse or reading.parse
+    schemes: dict[int, tuple[Targets, float]] = {}
+    for index, scheme in enumerate(SCHEMES):
+        if scheme in passage.chains:
+            schemes[index] = gold_targets(passage.chains[scheme], parse), 1.0
+        elif lesson:
+            schemes[index] = taught_targets(lesson, index, random), _TAUGHT_WEIGHTS[index]
+    judged = np.array([pair[:2] for pair in passage.verdicts], np.int32).reshape(-1, 2)
+    judged = span_heads(judged, parse.heads, parse.relations)
+    needed = [np.flatnonzero(targets.mentions > 0.4) for targets, _ in schemes.values()]
+    anchors = np.unique(np.concatenate([reading.likely_anchors(), judged, *needed]))
+    anchors = anchors.astype(np.int32)
+
+    for index, (targets, weight) in schemes.items():
+        losses["mentions"] += weight * functional.binary_cross_entropy_with_logits(
+            reading.mentions[:, index], network.tensor(targets.mentions), reduction="sum"
+        )
+        for side in (0, 1):
+            words = np.flatnonzero(targets.mentions > 0.3)
+            edges = targets.spans[words, side] - side
+            logits = reading.edges[:, side, index]
+            losses["edges"] += weight * _pointer_loss(network, reading, logits, words, edges)
+    if len(anchors) < 2:
+        return losses
+
+    choices, links = network.link(reading, anchors)
+    for index, (targets, weight) in schemes.items():
+        clusters = targets.clusters[:, anchors]
+        losses["links"] += weight * _link_loss(network, choices, links[..., index], clusters)
+    if schemes:
+        clusters = np.stack([targets.clusters[0, anchors] for targets, _ in schemes.values()])
+        losses["rough"] = _rough_loss(network, reading, anchors, clusters)
+    if passage.verdicts:
+        rows = np.searchsorted(anchors, judged).reshape(-1, 2)
+        answers = np.array([same for *_, same in passage.verdicts], np.float32)
+        losses["verdicts"] = _verdict_loss(network, choices, links, rows, answers)
+    return losses
+
+
+def _word_losses(
+    network: Network, reading: Reading, passage: Passage, lesson: Lesson | None, parse: Parse | None
+) -> dict[str, Tensor]:
+    def classify(logits: Tensor, classes: np.ndarray, unknown: int = -1) -> Tensor:
+        wanted = network.tensor(classes).long()
+        return functional.cross_entropy(logits, wanted, reduction="sum", ignore_index=unknown)
+
+    losses = {}
+    sentences = lesson.sentences if lesson and passage.sentences is None else passage.sentences
+    if sentences is not None:
+        losses["starts"] = functional.binary_cross_entropy_with_logits(
+            reading.starts, network.tensor(changes(sentences)).float(), reduction="sum"
+        )
+    if parse is not None:
+        words = np.arange(len(parse.heads))
+        heads = np.where(parse.heads < 0, words, parse.heads)
+        losses["tags"] = classify(reading.tags, parse.tags, unknown=0)
+        losses["arcs"] = _pointer_loss(network, reading, reading.arcs, words, heads)
+        losses["relations"] = classify(reading.relations, parse.relations)
+    types = np.full(len(reading.origins), -1)
+    if passage.types and parse is not None:
+        spans = np.array(list(passage.types), np.int32)
+        types[span_anchors(spans, parse.heads, parse.relations)] = list(passage.types.values())
+    elif lesson:
+        types = np.where(lesson.mentions.max(1) > 0.5, lesson.types, -1)
+    losses["types"] = classify(reading.types, types)
+    return losses
+
+
+def _pointer_loss(
+    network: Network, reading: Reading, logits: Tensor, words: Longs, wanted: np.ndarray
+) -> Tensor:
+    """Words whose target lies in another window or sentence are left out."""
+    reachable = reading.sentences[words] == reading.sentences[wanted]
+    words, wanted = words[reachable], wanted[reachable]
+    columns = network.tensor(wanted - reading.origins[words]).long()
+    each = functional.cross_entropy(logits[network.tensor(words)], columns, reduction="none")
+    return each[each < -IMPOSSIBLE / 2].sum()
+
+
+def _link_loss(network: Network, choices: Longs, links: Tensor, clusters: Ints) -> Tensor:
+    """Any antecedent in the right cluster will do; "none" is right only where there is none."""
+    right = (clusters[:, choices] == clusters[..., None]) & (choices >= 0)
+    right &= clusters[..., None] >= 0
+    right = np.concatenate([~right.any(2, keepdims=True), right], axis=2)
+    # An anchor whose antecedents were all pruned teaches nothing about "none".
+    opens = np.zeros(clusters.shape, bool)
+    for sample, own in zip(opens, clusters, strict=True):
+        sample[np.unique(own, return_index=True)[1]] = True
+    counted = network.tensor(~right[..., 0] | opens | (clusters < 0))
+    each = -(links + IMPOSSIBLE * network.tensor(~right)).logsumexp(2)
+    return (each * counted).sum() / len(clusters)
+
+
+def _rough_loss(network: Network, reading: Reading, anchors: Ints, clusters: Ints) -> Tensor:
+    """Teaches the pruning step to rank a true antecedent first among all earlier anchors."""
+    vectors = reading.links[network.tensor(anchors).long()]
+    rough = vectors[:, :ROUGH_WIDTH] @ vectors[:, ROUGH_WIDTH : 2 * ROUGH_WIDTH].T * ROUGH_SCALE
+    penalties = distance_penalties(range(len(anchors)), 0)
+    right = ((clusters[:, None] == clusters[..., None]) & (clusters[..., None] >= 0)).any(0)
+    right &= np.isfinite(penalties)
+    rows = np.flatnonzero(right.any(1))
+    logits = rough[network.tensor(rows)] - network.tensor(np.minimum(penalties[rows], -IMPOSSIBLE))
+    wrong = network.tensor(~right[rows])
+    return (logits.logsumexp(1) - (logits + IMPOSSIBLE * wrong).logsumexp(1)).sum()
+
+
+def _verdict_loss(
+    network: Network, choices: Longs, links: Tensor, rows: Longs, answers: np.ndarray
+) -> Tensor:
+    """Cross-entropy on the probability that two anchors end in one chain, by any path."""
+    count = int(rows.max()) + 1
+    columns = network.tensor(np.maximum(choices[:count], 0))
+    chosen = links[:count, 1:].exp().permute(2, 0, 1)
+    direct = links.new_zeros(len(SCHEMES), count, count)
+    direct = direct.scatter_add(2, columns.expand(len(SCHEMES), -1, -1), chosen)
+    together = links.new_ones(len(SCHEMES), 1, 1)
+    for row in range(1, count):
+        new = direct[:, row : row + 1, :row] @ together
+        last = functional.pad(new, (0, 1), value=1.0)
+        together = torch.cat([torch.cat([together, new.transpose(1, 2)], 2), last], 1)
+    found = together[:, rows[:, 0], rows[:, 1]].clamp(0, 1) * 0.998 + 0.001
+    wanted = network.tensor(answers).expand_as(found)
+    return functional.binary_cross_entropy(found, wanted, reduction="sum") / len(SCHEMES)

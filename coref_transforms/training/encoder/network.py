@@ -1,0 +1,148 @@
+"""The whole network, run over a batch of passages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from transformers import AutoTokenizer
+
+from coref_transforms.analysis.layout import Layout
+from coref_transforms.analysis.pairs import choose_antecedents, describe_anchors, pair_features
+from coref_transforms.analysis.windows import UNKNOWN_START, Longs, Subwords, Window
+from coref_transforms.training.encoder.body import Body
+from coref_transforms.training.encoder.heads import IMPOSSIBLE, LinkScorer, WordHeads
+from coref_transforms.training.encoder.recipe import Shape
+from schemas.analysis import SCHEMES, Parse
+from schemas.document import Ints
+
+_ANCHOR_PROBABILITY = 0.08
+_ANCHORS_A_WORD = 0.42
+
+
+@dataclass
+class Reading:
+    """One passage's logits, one row a word. Pointers count from the start of the word's window."""
+
+    layout: Layout
+    origins: Longs  # the first word of each word's window
+    vectors: Tensor
+    starts: Tensor
+    tags: Tensor
+    types: Tensor
+    mentions: Tensor  # (words, schemes)
+    arcs: Tensor  # (words, window)
+    relations: Tensor  # to the head that was given, or else the likeliest
+    edges: Tensor  # (words, 2, schemes, window)
+    links: Tensor
+    sentences: Ints  # as the network takes them to be
+    parse: Parse  # as the network takes it to be
+
+    def likely_anchors(self) -> Ints:
+        best = self.mentions.detach().amax(1).sigmoid().cpu().numpy()
+        ranked = np.argsort(-best)[: max(8, int(_ANCHORS_A_WORD * len(best)))]
+        return np.sort(ranked[best[ranked] > _ANCHOR_PROBABILITY]).astype(np.int32)
+
+
+class Network(nn.Module):
+    def __init__(self, shape: Shape, cache: Path | None = None) -> None:
+        super().__init__()
+        self.shape = shape
+        self.body = Body(shape, cache)
+        self.heads = WordHeads(self.body.width, shape.link_width, shape.dropout)
+        self.scorer = LinkScorer(shape.link_width, shape.dropout)
+        self.tokenizer = AutoTokenizer.from_pretrained(shape.base).backend_tokenizer
+        self.subwords = Subwords(self.tokenizer, shape.subwords_per_word)
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(np.ascontiguousarray(array)).to(self.heads.rates.device)
+
+    def read(
+        self,
+        layouts: Sequence[Layout],
+        windows: Sequence[Sequence[Window]],
+        given_heads: Sequence[Ints | None],
+    ) -> list[Reading]:
+        flat = [window for own in windows for window in own]
+        device = self.heads.rates.device
+        with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+            vectors = self.body.read(flat)
+        known = self.body.padded([window.known_starts for window in flat], 1)
+        real = self.body.padded([np.ones_like(window.positions) for window in flat]) > 0
+        vectors = vectors * real[..., None]
+        scores = self.heads(vectors, known, torch.arange(len(SCHEMES), device=device))
+
+        likeliest = scores.arcs.argmax(2)
+        given = self.body.padded(
+            [
+                _heads_in_window(heads, window)
+                for heads, own in zip(given_heads, windows, strict=True)
+                for window in own
+            ]
+        )
+        relations = self.heads.relations(scores, torch.where(given >= 0, given, likeliest))
+        is_start = torch.where(known == UNKNOWN_START, scores.starts > 0, known > 0)
+        is_start[:, 0] = True
+        edges = scores.edges.transpose(1, 2).unflatten(2, (2, len(SCHEMES)))
+        columns = (vectors, scores.starts, scores.tags, scores.types, scores.mentions, scores.arcs)
+        columns += (relations, edges, scores.links, is_start, likeliest)  # type: ignore[assignment]
+        lengths = [len(layout) for layout in layouts]
+        rows = real.flatten().nonzero()[:, 0]
+        split = [column.flatten(0, 1).index_select(0, rows).split(lengths) for column in columns]
+        readings = []
+        for layout, own, (*logits, starts, pointers) in zip(
+            layouts, windows, zip(*split, strict=True), strict=True
+        ):
+            origins = np.repeat([w.start for w in own], [w.end - w.start for w in own])
+            heads = pointers.cpu().numpy() + origins
+            heads[heads == np.arange(len(heads))] = -1
+            parse = Parse(_best(logits[2]), heads.astype(np.int32), _best(logits[6]))
+            sentences = starts.cumsum(0).int().cpu().numpy()
+            readings.append(Reading(layout, origins, *logits, sentences, parse))  # type: ignore
+        return readings
+
+    def link(self, reading: Reading, anchors: Ints) -> tuple[Longs, Tensor]:
+        """Each anchor's possible antecedents, and their log probabilities.
+
+        These have the shape (anchors, 1 + antecedents, schemes), with "none" first.
+        """
+        parse = reading.parse
+        table = describe_anchors(
+            anchors, reading.layout, reading.sentences, parse.tags, parse.heads
+        )
+        vectors = reading.links[self.tensor(anchors).long()]
+        choices = choose_antecedents(
+            table, range(len(anchors)), vectors.detach().cpu().numpy(), self.shape.antecedents
+        )
+        later, column = np.nonzero(choices >= 0)
+        earlier = choices[later, column]
+        features = pair_features(table, later, earlier)
+        scores = self.scorer(vectors, *map(self.tensor, (later, earlier, features)))
+        grid = scores.new_full((len(anchors), 1 + choices.shape[1], len(SCHEMES)), IMPOSSIBLE)
+        grid[:, 0] = 0
+        grid[self.tensor(later), self.tensor(column + 1)] = scores
+        return choices, grid.log_softmax(1)
+
+
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Without hardware for it, bfloat16 is many times slower than float32."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _heads_in_window(heads: Ints | None, window: Window) -> Longs:
+    size = window.end - window.start
+    if heads is None:
+        return np.full(size, -1)
+    own = heads[window.start : window.end].astype(np.int64)
+    inner = np.where(own < 0, np.arange(size), own - window.start)
+    return np.where(inner < size, inner, -1)
+
+
+def _best(logits: Tensor) -> Ints:
+    return logits.argmax(-1).int().cpu().numpy()

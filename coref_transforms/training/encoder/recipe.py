@@ -1,0 +1,105 @@
+"""A recipe: the TOML file that says what an encoder is trained on, and how."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from coref_transforms.analysis.windows import STRETCH
+from schemas.analysis import SCHEMES
+from schemas.errors import CorefbeamError
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+
+@dataclass
+class Source:
+    """A corpus. Paths are globs, relative to the data folder."""
+
+    chains: dict[str, str] = field(default_factory=dict)  # by scheme; the same documents in each
+    files: str = ""  # text, with or without syntax
+    gap: str = ""  # a table in the format of the GAP corpus
+    leave_out: list[str] = field(default_factory=list)  # patterns of file names
+    hold_out_every: int = 0  # keep each nth file back, to fit the decoders on
+    most_words: int = 0  # take a sample of this size
+    description: str = ""
+    licence: str = ""
+
+
+@dataclass
+class Shape:
+    """All that is needed to build the network again."""
+
+    base: str  # a Hugging Face name or folder
+    layers: int = 0  # use only the lowest so many; 0 uses all
+    frozen_layers: int = 0  # their output is computed once and kept on disk
+    window: int = 256  # subwords
+    overlap: int = 0
+    subwords_per_word: int = 5
+    link_width: int = 128
+    antecedents: int = 16
+    dropout: float = 0.1
+
+
+@dataclass
+class Recipe:
+    shape: Shape
+    sources: dict[str, Source]
+    stages: list[dict[str, float]]  # passes over each source, shuffled together within a stage
+    dev: dict[str, Source] = field(default_factory=dict)
+    learning_rate: float = 3e-4
+    head_learning_rate: float = 1e-3
+    words_per_step: int = 700
+    lower_cased: float = 0.0  # the share of passages that are shown so
+    genders_swapped: float = 0.0
+    first_names: str = ""  # the table that swapping draws on
+    vector_weight: float = 1.0  # of matching the teacher's word vectors
+    seed: int = 0
+
+
+def read_recipe(path: Path) -> Recipe:
+    try:
+        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise CorefbeamError(
+            f"{path}: cannot read the recipe ({error}). See recipes/ for examples"
+        ) from error
+    content["shape"] = _build(Shape, content.get("shape"), path, "[shape]")
+    for group in ("sources", "dev"):
+        content[group] = {
+            name: _build(Source, table, path, f"[{group}.{name}]")
+            for name, table in content.get(group, {}).items()
+        }
+    recipe: Recipe = _build(Recipe, content, path, "the top level")
+    for name in {name for stage in recipe.stages for name in stage} - set(recipe.sources):
+        raise CorefbeamError(f"{path}: a stage names {name!r}. Add a [sources.{name}] table")
+    for source in (*recipe.sources.values(), *recipe.dev.values()):
+        for scheme in set(source.chains) - set(SCHEMES):
+            raise CorefbeamError(f"{path}: unknown scheme {scheme!r}. Use {', '.join(SCHEMES)}")
+    if recipe.shape.window * STRETCH + recipe.shape.overlap > 1000:
+        raise CorefbeamError(f"{path}: [shape] window and overlap are too long. Use 768 or less")
+    return recipe
+
+
+def _build(kind: type, table: Any, path: Path, where: str) -> Any:
+    fields = {each.name: each for each in dataclasses.fields(kind)}
+    if not isinstance(table, dict):
+        raise CorefbeamError(f"{path}: {where} is missing or is no table. Add it")
+    for name, value in table.items():
+        if name not in fields:
+            raise CorefbeamError(
+                f"{path}: unknown setting {name!r} in {where}. Choose from {', '.join(fields)}"
+            )
+        wanted = {"int": int, "float": int | float, "str": str}.get(str(fields[name].type), object)
+        if not isinstance(value, wanted):  # type: ignore[arg-type]
+            raise CorefbeamError(f"{path}: {name} in {where} must be of type {fields[name].type}")
+    for name, each in fields.items():
+        if name not in table and each.default is each.default_factory:
+            raise CorefbeamError(f"{path}: {where} lacks {name!r}. Add it")
+    return kind(**table)

@@ -1,0 +1,48 @@
+"""Dev scores during training, from each anchor's best antecedent and no decoder."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from coref_transforms.metrics import Counts, count_document, scores
+from coref_transforms.training.encoder.corpus import Passage
+from coref_transforms.training.encoder.lessons import Lesson, follow_links, predict
+from coref_transforms.training.encoder.network import Network
+from schemas.analysis import SCHEMES
+from schemas.document import Span
+
+
+def dev_scores(network: Network, passages: Sequence[Passage]) -> dict[str, float]:
+    """CoNLL F1 without singletons for each scheme, and the accuracy of the other labels."""
+    counts: dict[str, Counts] = defaultdict(Counts)
+    hits: dict[str, list[bool]] = defaultdict(list)
+    for passage in passages:
+        lesson = predict(network, passage)
+        for scheme, chains in passage.chains.items():
+            found = _chains(lesson, SCHEMES.index(scheme))
+            counts[scheme] += count_document(chains, found, metrics=["conll"])
+        if passage.parse:
+            attached = lesson.heads == passage.parse.heads
+            hits["tags"] += (lesson.tags == passage.parse.tags).tolist()
+            hits["arcs"] += attached.tolist()
+            labelled = attached & (lesson.relations == passage.parse.relations)
+            hits["labelled_arcs"] += labelled.tolist()
+        for pronoun, name, same in passage.verdicts:
+            chain = next((chain for chain in _chains(lesson, 0) if pronoun in chain), [])
+            linked = any(start <= name[1] - 1 < end <= name[1] + 1 for start, end in chain)
+            hits["verdicts"].append(linked == same)
+    result = {scheme: scores(total)["conll"]["f1"] for scheme, total in counts.items()}
+    result |= {name: float(np.mean(values)) for name, values in hits.items()}
+    return {name: round(value, 4) for name, value in result.items()}
+
+
+def _chains(lesson: Lesson, scheme: int) -> list[list[Span]]:
+    clusters = follow_links(lesson.choices, lesson.links[..., scheme].argmax(1))
+    spans = map(tuple, lesson.spans[lesson.anchors, scheme].tolist())
+    chains: dict[int, list[Span]] = defaultdict(list)
+    for span, cluster in dict(zip(spans, clusters.tolist(), strict=True)).items():
+        chains[cluster].append(span)  # type: ignore[arg-type]
+    return list(chains.values())
