@@ -66,7 +66,8 @@ class Subwords:
         """Each word's shape and subwords."""
         words = layout.words
         if self._minds_spaces:
-            words = [" " * space + word for word, space in zip(words, layout.spaced, strict=True)]
+            spaces = layout.spaced.tolist()
+            words = [" " * space + word for word, space in zip(words, spaces, strict=True)]
         known = self._known if len(self._known) < _CACHED_WORDS else {}
         self._known = known
         for word in set(words).difference(known):

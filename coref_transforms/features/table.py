@@ -17,9 +17,9 @@ from coref_transforms.features.lexicons import Lexicons
 from coref_transforms.features.links import EncoderLinks
 from coref_transforms.features.person_names import PersonName
 from coref_transforms.features.profiles import Profiles, profile_mentions
+from coref_transforms.features.voices import find_participants, find_quoted_speakers
 from schemas.analysis import RELATION, RELATIONS, Analysis
 from schemas.clustering import Mentions
-from schemas.document import Floats
 
 T = TypeVar("T")
 
@@ -75,6 +75,16 @@ class MentionTable:
     def speaker(self) -> Indices:
         """Who speaks the turn that holds the mention, or -1."""
         return self.analysis.speakers[self.head].astype(np.intp)
+
+    @cached_property
+    def governor(self) -> Indices:
+        """The token that the head depends on, or -1."""
+        return self.analysis.heads[self.head].astype(np.intp)
+
+    @property
+    def core_end(self) -> Indices:
+        """Where the mention ends without any apposition, bracket or relative clause."""
+        return self.profiles.core_end
 
     @cached_property
     def relation(self) -> Indices:
@@ -144,9 +154,12 @@ class MentionTable:
     @cached_property
     def participant(self) -> Indices:
         """The speaker who is meant: by "I", by "you" between two people, or by name. Else -1."""
-        from coref_transforms.features.voices import find_participants  # it imports this module
-
         return find_participants(self)
+
+    @cached_property
+    def quoted_speaker(self) -> Indices:
+        """The mention of whoever speaks the quotation that holds this one, or -1."""
+        return find_quoted_speakers(self)
 
     # Its words.
 
@@ -157,7 +170,7 @@ class MentionTable:
 
     @cached_property
     def text_id(self) -> Indices:
-        """Equal for equal words, apart from case and a leading article or demonstrative."""
+        """Equal for equal cores, apart from case and a leading article or demonstrative."""
         return number_values(self.profiles.texts)
 
     @cached_property
@@ -176,7 +189,7 @@ class MentionTable:
 
     @property
     def person_names(self) -> list[PersonName | None]:
-        """The parts of each name of a person. Compare two with `names_conflict`."""
+        """The parts of each name of a person."""
         return self.profiles.person_names
 
     # What the encoder makes of it.
@@ -184,14 +197,6 @@ class MentionTable:
     @cached_property
     def links(self) -> EncoderLinks:
         return EncoderLinks(self.analysis.candidates, self.mentions.candidates)
-
-    def pair_probabilities(self, firsts: Indices, seconds: Indices) -> Floats:
-        """The encoder's probability that two mentions share a chain, for any pairs in any order."""
-        return self.links.pair_probabilities(firsts, seconds)
-
-
-def describe_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons) -> MentionTable:
-    return MentionTable(analysis, mentions, lexicons)
 
 
 def per_table(compute: Callable[[MentionTable], T]) -> Callable[[MentionTable], T]:
