@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
+from coref_transforms.decoders.ilp import STRATEGIES
 from coref_transforms.features import PairWindows
 from schemas.errors import UsageError
 
@@ -12,17 +13,21 @@ DECODERS = ("easy-first", "ilp", "pairwise", "best-first", "closest-first", "agg
 
 @dataclass(frozen=True)
 class DecoderSettings:
-    """Which decoder runs, and how. A setting left at None takes the decoder's own default."""
-
     decoder: str = "easy-first"
-    windows: PairWindows = field(default_factory=PairWindows)
-    ilp_strategy: str | None = None
-    ilp_threshold: float | None = None
-    ilp_work_limit: float | None = None
-    explain: bool = False  # fill in each join's strongest features
+    windows: PairWindows | None = None  # by default the paper's, or the encoder's choice of pairs
+    ilp_strategy: str = "full"
+    ilp_threshold: float = 0.06  # of the loose strategies
+    ilp_work_limit: float = 2.0  # for each 1,000 mentions or part of that; a unit is about a second
+    explain: bool = False  # give each join, with its strongest features
 
     def __post_init__(self) -> None:
-        if self.decoder not in DECODERS:
-            raise UsageError(
-                f"there is no decoder {self.decoder!r}. Choose one of: {', '.join(DECODERS)}."
-            )
+        for name, value, choices in (
+            ("decoder", self.decoder, DECODERS),
+            ("ILP strategy", self.ilp_strategy, STRATEGIES),
+        ):
+            if value not in choices:
+                raise UsageError(f"there is no {name} {value!r}. Choose from: {', '.join(choices)}")
+        if not 0 <= self.ilp_threshold <= 1:
+            raise UsageError(f"the ILP threshold is {self.ilp_threshold}: give one from 0 to 1")
+        if not 0 <= self.ilp_work_limit < float("inf"):
+            raise UsageError(f"the ILP work limit is {self.ilp_work_limit}: give 0 or more")

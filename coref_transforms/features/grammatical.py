@@ -8,18 +8,12 @@ from typing import Any
 import numpy as np
 
 from coref_transforms.features.categories import Determiner, Flags, Indices, Kind, Person, Pronoun
+from coref_transforms.features.odds import log_odds
 from coref_transforms.features.pairs import AGREEMENT, THREE_WAY, Pairs, feature
 from coref_transforms.features.syntactic import is_embedded
 from coref_transforms.features.table import MentionTable
 from schemas.analysis import ENTITY_TYPE
 from schemas.document import Floats
-
-_LEAST_PROBABILITY = 2e-3
-
-
-def log_odds(probabilities: Floats) -> Floats:
-    above = np.maximum(probabilities, _LEAST_PROBABILITY)
-    return np.log(above / np.maximum(1 - probabilities, _LEAST_PROBABILITY))
 
 
 def _of_each(name: str, column: Callable[[MentionTable], Any], values: tuple[str, ...] = ()) -> None:

@@ -1,5 +1,5 @@
 """Mention detection: candidate phrases, their features, and the classifier that chooses."""
 
-from coref_transforms.mentions.detector import apply_detector, detect_mentions, given_mentions
+from coref_transforms.mentions.detector import detect_mentions, given_mentions
 
-__all__ = ["apply_detector", "detect_mentions", "given_mentions"]
+__all__ = ["detect_mentions", "given_mentions"]

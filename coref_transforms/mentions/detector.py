@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coref_transforms.analysis.heads import span_heads
+from coref_transforms.features.odds import sigmoid
 from coref_transforms.mentions.candidates import CandidateSpans, encoder_rows, find_candidates
 from coref_transforms.mentions.features import ENCODER_SCORES, FEATURES, CandidateFeatures
 from schemas.analysis import Analysis
 from schemas.clustering import Mentions
 from schemas.document import Span
 from schemas.errors import CorefbeamError
-from schemas.weights import LinearModel, Weights
-
-if TYPE_CHECKING:
-    from coref_transforms.features import Lexicons
+from schemas.weights import LinearModel
 
 BIAS = "Bias"
 
@@ -27,16 +26,7 @@ _grouped: dict[int, tuple[dict[str, float], dict[str, dict[str, float]]]] = {}
 
 
 def detect_mentions(
-    analysis: Analysis, weights: Weights, lexicons: Lexicons, *, given: list[Span] | None = None
-) -> Mentions:
-    """Find the mentions under the analysis' scheme, or describe the `given` spans as mentions."""
-    if given is not None:
-        return given_mentions(analysis, given)
-    return apply_detector(analysis, weights.schemes[analysis.scheme].detector, lexicons)
-
-
-def apply_detector(
-    analysis: Analysis, detector: LinearModel, lexicons: Lexicons, *, threshold: float | None = None
+    analysis: Analysis, detector: LinearModel, *, threshold: float | None = None
 ) -> Mentions:
     """Keep each phrase's likeliest boundary, where its probability reaches the threshold."""
     candidates = find_candidates(
@@ -52,8 +42,6 @@ def apply_detector(
 
 def given_mentions(analysis: Analysis, spans: Iterable[Span]) -> Mentions:
     """Describe known spans as mentions. A span that is given twice counts once."""
-    from coref_transforms.analysis import span_heads
-
     ordered = sorted({(start, end) for start, end in spans}, key=lambda span: (span[0], -span[1]))
     row_of = encoder_rows(analysis)
     array = np.array(ordered, dtype=np.int32).reshape(-1, 2)
@@ -81,7 +69,7 @@ def choose_mentions(
     candidates: CandidateSpans, log_odds: NDArray[Any], threshold: float
 ) -> Mentions:
     """Choose among rivals by score; a tie goes to the candidate that was proposed first."""
-    probabilities = (0.5 + 0.5 * np.tanh(log_odds / 2)).astype(np.float32)
+    probabilities = sigmoid(log_odds).astype(np.float32)
     kept = np.flatnonzero(probabilities >= threshold)
     kept = kept[np.lexsort((-log_odds[kept], candidates.phrases[kept]))]
     kept = kept[_opens_run(candidates.phrases[kept])]

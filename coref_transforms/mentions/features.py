@@ -16,6 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from coref_transforms.features.categories import Pronoun
+from coref_transforms.features.odds import log_odds
+from coref_transforms.features.pronouns import PRONOUNS
 from coref_transforms.mentions.candidates import NOUN_TAGS, PRONOUN_TAGS, CandidateSpans
 from schemas.analysis import ENTITY_TYPES, RELATIONS, TAGS, Analysis
 
@@ -25,22 +28,9 @@ _ARTICLES = frozenset(["a", "an", "the"])
 _DEMONSTRATIVES = frozenset("this that these those".split())
 _QUANTIFIERS = frozenset("no any every each some all many most few several another both".split())
 _NOT_COMPARED = _ARTICLES | _DEMONSTRATIVES | {"'s", "’s", "'", "’"}
-_PRONOUN_FAMILIES = {
-    word: words.split()[0]
-    for words in (
-        "i me my mine myself",
-        "we us our ours ourselves 's ’s",
-        "you your yours yourself yourselves",
-        "he him his himself",
-        "she her hers herself",
-        "it its itself",
-        "they them their theirs themselves",
-    )
-    for word in words.split()
-}
+_PRONOUN_FAMILIES = {word: Pronoun.LABELS[entry.family] for word, entry in PRONOUNS.items()}
 _SIZE_BOUNDS = (0, 1, 2, 3, 5, 8, 13, 21, 34)
 _SIZES = ("0", "1", "2", "3", "4-5", "6-8", "9-13", "14-21", "22-34", "35+")
-_LEAST_PROBABILITY = 1e-3
 
 
 class CandidateFeatures:
@@ -177,11 +167,6 @@ def _yes_no(flags: Iterable[object]) -> list[str]:
 
 def _sizes(numbers: Iterable[int]) -> list[str]:
     return [_SIZES[bisect_left(_SIZE_BOUNDS, number)] for number in numbers]
-
-
-def _log_odds(probabilities: NDArray[Any]) -> NDArray[Any]:
-    above = np.maximum(probabilities, _LEAST_PROBABILITY)
-    return np.log(above / np.maximum(1 - probabilities, _LEAST_PROBABILITY))
 
 
 def _kind(found: CandidateFeatures) -> list[str]:
@@ -422,10 +407,10 @@ STRINGS: dict[str, Callable[[CandidateFeatures], Column]] = {
 
 ENCODER_SCORES: dict[str, Callable[[CandidateFeatures], Column]] = {
     "EncoderMention": lambda f: f.mention_scores,
-    "EncoderMentionOdds": lambda f: _log_odds(f.mention_scores),
+    "EncoderMentionOdds": lambda f: log_odds(f.mention_scores),
     "EncoderLinksBack": lambda f: f.links_back,
     "EncoderLinksIn": lambda f: f.links_in,
-    "EncoderLinkedOdds": lambda f: _log_odds(np.maximum(f.links_back, f.links_in)),
+    "EncoderLinkedOdds": lambda f: log_odds(np.maximum(f.links_back, f.links_in)),
 }
 
 FEATURES = CATEGORIES | STRINGS | ENCODER_SCORES

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,9 +26,6 @@ from schemas.analysis import Analysis
 from schemas.document import Span
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel
-
-if TYPE_CHECKING:
-    from coref_transforms.features import Lexicons
 
 Labelled = tuple[Analysis, Sequence[Sequence[Span]]]
 """An analysis and its gold chains."""
@@ -74,7 +71,6 @@ RECIPES = {
 def fit_detector(
     train: Sequence[Labelled],
     dev: Sequence[Labelled],
-    lexicons: Lexicons,
     *,
     feature_set: str,
     seed: int = 0,

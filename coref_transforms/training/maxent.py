@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from coref_transforms.features.odds import sigmoid
 
 Doubles = NDArray[np.float64]
 
@@ -22,20 +25,24 @@ def fit_maxent(
     labels: NDArray[Any],
     *,
     penalty: float = 1.0,
-    start: tuple[Doubles, float] | None = None,
+    offsets: NDArray[Any] | None = None,
 ) -> tuple[Doubles, float]:
     """Return the weights and bias that minimise log loss plus `penalty` / 2 * |weights|^2.
 
     `features` has a row an instance. A NumPy array is fitted by Newton's method, which suits
-    hundreds of columns; a SciPy sparse matrix by L-BFGS, which suits vocabularies. `start` is an
-    earlier result to continue from.
+    hundreds of columns; a SciPy sparse matrix by L-BFGS, which suits vocabularies. `offsets` are
+    log odds from another model, to which this one adds.
     """
     width = features.shape[1]
-    point = np.zeros(width + 1) if start is None else np.append(*start)
     penalties = np.append(np.full(width, penalty), _BIAS_PENALTY)
+    is_dense = isinstance(features, np.ndarray)
+    if not is_dense:
+        features = features.tocsr()
+    if not is_dense or features.dtype != np.float32:
+        features = features.astype(np.float64)
     targets = np.asarray(labels, dtype=np.float64)
-    minimise = _newton if isinstance(features, np.ndarray) else _lbfgs
-    point = minimise(features, targets, penalties, point)
+    loss = _Loss(features, targets, penalties, 0.0 if offsets is None else offsets)
+    point = _newton(loss) if is_dense else _lbfgs(loss)
     return point[:-1], float(point[-1])
 
 
@@ -48,36 +55,47 @@ def calibrate(log_odds: Doubles, labels: NDArray[Any]) -> tuple[float, float]:
     return float(scale[0]), shift
 
 
-def _loss_and_gradient(
-    point: Doubles, features: Any, targets: Doubles, penalties: Doubles
-) -> tuple[float, Doubles]:
-    log_odds = _log_odds(features, point)
-    loss = np.logaddexp(0, log_odds).sum() - targets @ log_odds + penalties @ point**2 / 2
-    errors = _sigmoid(log_odds) - targets
-    gradient = np.append(features.T @ errors.astype(features.dtype), errors.sum())
-    return float(loss), gradient + penalties * point
+@dataclass
+class _Loss:
+    """A point is the weights followed by the bias."""
+
+    features: Any
+    targets: Doubles
+    penalties: Doubles
+    offsets: Any
+
+    def log_odds(self, point: Doubles) -> Doubles:
+        # Matching the features' type spares a float64 copy of them.
+        products = self.features @ point[:-1].astype(self.features.dtype)
+        return products.astype(np.float64) + point[-1] + self.offsets
+
+    def and_gradient(self, point: Doubles) -> tuple[float, Doubles]:
+        log_odds = self.log_odds(point)
+        loss = np.logaddexp(0, log_odds).sum() - self.targets @ log_odds
+        errors = sigmoid(log_odds) - self.targets
+        gradient = np.append(self.features.T @ errors.astype(self.features.dtype), errors.sum())
+        return float(loss + self.penalties @ point**2 / 2), gradient + self.penalties * point
+
+    def hessian(self, point: Doubles) -> Doubles:
+        probabilities = sigmoid(self.log_odds(point))
+        spreads = np.sqrt(probabilities * (1 - probabilities)).astype(self.features.dtype)[:, None]
+        hessian = np.diag(self.penalties)
+        for first in range(0, len(spreads), _BLOCK_ROWS):
+            rows = slice(first, first + _BLOCK_ROWS)
+            block = np.hstack([self.features[rows] * spreads[rows], spreads[rows]])
+            hessian += block.T @ block
+        # Rounding in float32 must not make a flat direction look like a slope.
+        return hessian + np.diag(1e-5 * hessian.diagonal())
 
 
-def _log_odds(features: Any, point: Doubles) -> Doubles:
-    # Matching the features' type spares a float64 copy of them.
-    return (features @ point[:-1].astype(features.dtype)).astype(np.float64) + point[-1]
-
-
-def _sigmoid(log_odds: Doubles) -> Doubles:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
-
-
-def _newton(
-    features: NDArray[Any], targets: Doubles, penalties: Doubles, point: Doubles
-) -> Doubles:
-    if features.dtype != np.float32:
-        features = features.astype(np.float64, copy=False)
-    loss, gradient = _loss_and_gradient(point, features, targets, penalties)
+def _newton(objective: _Loss) -> Doubles:
+    point = np.zeros(len(objective.penalties))
+    loss, gradient = objective.and_gradient(point)
     for _ in range(_NEWTON_STEPS):
-        step = np.linalg.solve(_hessian(features, point) + np.diag(penalties), gradient)
+        step = np.linalg.solve(objective.hessian(point), gradient)
         tolerance = _NEWTON_TOLERANCE * max(loss / 10, 1e-3)
         while step @ gradient > tolerance:
-            new_loss, new_gradient = _loss_and_gradient(point - step, features, targets, penalties)
+            new_loss, new_gradient = objective.and_gradient(point - step)
             if new_loss < loss:
                 break
             step /= 2
@@ -87,29 +105,17 @@ def _newton(
     return point
 
 
-def _hessian(features: NDArray[Any], point: Doubles) -> Doubles:
-    probabilities = _sigmoid(_log_odds(features, point))
-    spreads = np.sqrt(probabilities * (1 - probabilities))[:, None]
-    hessian = np.zeros((len(point), len(point)))
-    for first in range(0, len(features), _BLOCK_ROWS):
-        rows = slice(first, first + _BLOCK_ROWS)
-        block = np.hstack([features[rows] * spreads[rows], spreads[rows]])
-        hessian += block.T @ block
-    return hessian
-
-
-def _lbfgs(features: Any, targets: Doubles, penalties: Doubles, point: Doubles) -> Doubles:
+def _lbfgs(objective: _Loss) -> Doubles:
     from scipy.optimize import minimize
 
-    features = features.tocsr().astype(np.float64)
     # Frequent and rare features differ in curvature by orders of magnitude; evening that out
     # cuts the number of steps several times.
-    squares = np.append(np.asarray(features.power(2).sum(axis=0)).ravel(), len(targets))
-    scales = 1 / np.sqrt(penalties + 0.01 * squares)
+    squares = np.asarray(objective.features.power(2).sum(axis=0)).ravel()
+    scales = 1 / np.sqrt(objective.penalties + 0.01 * np.append(squares, len(objective.targets)))
 
-    def objective(scaled: Doubles) -> tuple[float, Doubles]:
-        loss, gradient = _loss_and_gradient(scaled * scales, features, targets, penalties)
+    def evened(scaled: Doubles) -> tuple[float, Doubles]:
+        loss, gradient = objective.and_gradient(scaled * scales)
         return loss, gradient * scales
 
     options = {"maxiter": _LBFGS_STEPS, "ftol": 1e-6}
-    return minimize(objective, point / scales, jac=True, method="L-BFGS-B", options=options).x * scales
+    return minimize(evened, 0 * scales, jac=True, method="L-BFGS-B", options=options).x * scales

@@ -1,0 +1,158 @@
+"""One pass of the encoder over a document. Time and memory grow linearly with its length."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from coref_transforms.analysis.encoder import Encoder, WordLabels
+from coref_transforms.analysis.heads import break_cycles, span_anchors, span_heads
+from coref_transforms.analysis.layout import Layout, lay_out
+from coref_transforms.analysis.pairs import (
+    AnchorTable,
+    choose_antecedents,
+    describe_anchors,
+    pair_features,
+)
+from coref_transforms.analysis.windows import Window, make_windows
+from schemas.analysis import RELATION, SCHEMES, TAG, Analysis, Candidates, Parse
+from schemas.document import Document, Floats, Ints, Span
+
+_LEAST_MENTION = 0.03
+_LEAST_LINK = 0.01
+_KEPT_ANTECEDENTS = 8
+_BLOCK = 128  # anchors whose links are scored at once
+_JOINERS = (RELATION["cc"], RELATION["punct"])
+_NOMINAL_TAGS = [TAG[tag] for tag in "NN NNS NNP NNPS PRP PRP$ CD".split()]
+
+
+class Analyser:
+    def __init__(self, folder: Path, threads: int = 1, gpu: bool = False) -> None:
+        self.encoder = Encoder(folder, threads, gpu)
+
+    def analyse(
+        self,
+        document: Document,
+        scheme: str,
+        mentions: Sequence[Span] | None = None,
+        given_syntax: bool = False,
+    ) -> Analysis:
+        """`mentions` replace the encoder's candidates, and `given_syntax` prefers the input's."""
+        layout = lay_out(document)
+        settings = self.encoder.settings
+        windows = make_windows(layout, self.encoder.subwords, settings["window"], settings["overlap"])
+        labels, anchors = self._read(windows, scheme, keep_all=mentions is not None)
+        sentences = layout.sentences
+        if sentences is None:
+            sentences = (np.cumsum(labels.starts) - 1).astype(np.int32)
+        heads = np.where(labels.heads == np.arange(len(layout)), -1, labels.heads).astype(np.int32)
+        parse = Parse(labels.tags, break_cycles(heads), labels.relations)
+        if given_syntax and document.tokens and document.tokens.syntax:
+            parse = Parse.of_syntax(document.tokens.syntax)
+
+        if mentions is None:
+            spans = labels.edges[anchors] + np.array([0, 1], np.int32)
+            scores = (labels.mentions * labels.edge_scores)[anchors]
+            rows = _best_of_each_span(spans, scores)
+            anchors, spans, scores = anchors[rows], spans[rows], scores[rows]
+            heads = _heads_of_anchors(anchors, spans, parse)
+        else:
+            spans = np.array(sorted(set(mentions)), np.int32).reshape(-1, 2)
+            anchors = span_anchors(spans, parse.heads, parse.relations)
+            order = np.argsort(anchors, kind="stable")
+            rows = anchors = anchors[order]
+            spans, scores = spans[order], np.ones(len(order), np.float32)
+            heads = span_heads(spans, parse.heads, parse.relations)
+        table = describe_anchors(anchors, layout, sentences, parse.tags, parse.heads)
+        antecedents, link_scores = self._link(table, labels.vectors[rows], scheme)
+        candidates = Candidates(spans, heads, _as_float16(scores), antecedents, link_scores)
+        # Types of other words were never trained, and are noise that an archive would have to hold.
+        types = np.where(np.isin(parse.tags, _NOMINAL_TAGS), labels.types, 0).astype(np.int32)
+        types[heads] = labels.types[heads]
+        return _analysis(layout, sentences, parse, types, scheme, candidates)
+
+    def _read(self, windows: Sequence[Window], scheme: str, keep_all: bool) -> tuple[WordLabels, Ints]:
+        """The labels of all words, and the anchors. Only the anchors' vectors are kept."""
+        parts, anchors = [_no_labels(self.encoder.settings["link_vector"])], [np.zeros(0, np.intp)]
+        for window in windows:
+            labels = self.encoder.read(window, scheme)
+            labels.starts[0] = True
+            own = np.flatnonzero((labels.mentions >= _LEAST_MENTION) | keep_all)
+            anchors.append(own + window.start)
+            parts.append(
+                labels._replace(
+                    heads=labels.heads + window.start,
+                    edges=labels.edges + window.start,
+                    vectors=labels.vectors[own],
+                )
+            )
+        joined = WordLabels(*map(np.concatenate, zip(*parts, strict=True)))
+        return joined, np.concatenate(anchors).astype(np.int32)
+
+    def _link(self, table: AnchorTable, vectors: Floats, scheme: str) -> tuple[Ints, Floats]:
+        count = len(vectors)
+        antecedents = np.full((count, _KEPT_ANTECEDENTS), -1, np.int32)
+        kept = np.zeros((count, _KEPT_ANTECEDENTS), np.float32)
+        for first in range(0, count if count > 1 else 0, _BLOCK):
+            rows = range(first, min(first + _BLOCK, count))
+            choices = choose_antecedents(table, rows, vectors, self.encoder.settings["antecedents"])
+            row, column = np.nonzero(choices >= 0)
+            later, earlier = row + first, choices[row, column]
+            needed, local = np.unique(np.concatenate([later, earlier]), return_inverse=True)
+            features = pair_features(table, later, earlier)
+            found = self.encoder.score(vectors[needed], *local.reshape(2, -1), features)
+            weights = np.zeros(choices.shape)
+            weights[row, column] = np.exp(np.minimum(found[:, SCHEMES.index(scheme)], 80))
+            probabilities = weights / (1 + weights.sum(axis=1, keepdims=True))
+            best = np.argsort(-probabilities, axis=1, kind="stable")[:, :_KEPT_ANTECEDENTS]
+            probabilities = np.take_along_axis(probabilities, best, 1)
+            likely = probabilities >= _LEAST_LINK
+            block = np.s_[rows.start : rows.stop, : best.shape[1]]
+            antecedents[block] = np.where(likely, np.take_along_axis(choices, best, 1), -1)
+            kept[block] = likely * probabilities
+        return antecedents, _as_float16(kept)
+
+
+def _as_float16(values: np.ndarray) -> Floats:
+    return values.astype(np.float16).astype(np.float32)
+
+
+def _no_labels(width: int) -> WordLabels:
+    whole, real = np.zeros(0, np.int32), np.zeros(0, np.float32)
+    edges, vectors = whole.reshape(0, 2), real.reshape(0, width)
+    return WordLabels(whole > 0, whole, whole, whole, whole, real, edges, real, vectors)
+
+
+def _best_of_each_span(spans: Ints, scores: Floats) -> np.ndarray:
+    ranked = np.argsort(-scores, kind="stable")
+    keys = (spans[ranked, 0].astype(np.int64) << 32) + spans[ranked, 1]
+    return np.sort(ranked[np.unique(keys, return_index=True)[1]])
+
+
+def _heads_of_anchors(anchors: Ints, spans: Ints, parse: Parse) -> Ints:
+    heads = anchors.copy()
+    joins = np.isin(parse.relations[anchors], _JOINERS)
+    heads[joins] = span_heads(spans[joins], parse.heads, parse.relations)
+    return heads
+
+
+def _analysis(
+    layout: Layout, sentences: Ints, parse: Parse, types: Ints, scheme: str, candidates: Candidates
+) -> Analysis:
+    return Analysis(
+        words=layout.words,
+        offsets=layout.offsets,
+        sentences=sentences,
+        paragraphs=layout.paragraphs,
+        speakers=layout.speakers,
+        speaker_names=layout.speaker_names,
+        quotes=layout.quotes,
+        tags=parse.tags,
+        heads=parse.heads,
+        relations=parse.relations,
+        entity_types=types,
+        scheme=scheme,
+        candidates=candidates,
+    )
