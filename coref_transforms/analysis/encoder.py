@@ -20,6 +20,7 @@ WORDS_FILE = "words.onnx"
 LINKS_FILE = "links.onnx"
 WORD_INPUTS = ("subwords", "hints", "positions", "known_starts", "scheme")
 LINK_INPUTS = ("vectors", "later", "earlier", "features")
+_SLOWER_WHEN_FUSED = ["SkipLayerNormFusion"]  # its CPU kernel takes four times as long
 
 
 class WordLabels(NamedTuple):
@@ -75,4 +76,6 @@ def _open_graph(path: Path, threads: int, gpu: bool) -> Any:
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it would keep a plan for every length of window
     # Given bytes, the graph cannot name other files to read.
-    return onnxruntime.InferenceSession(path.read_bytes(), options, providers=providers)
+    return onnxruntime.InferenceSession(
+        path.read_bytes(), options, providers=providers, disabled_optimizers=_SLOWER_WHEN_FUSED
+    )

@@ -37,6 +37,7 @@ _WORD_DISTANCES = np.array([2, 3, 4, 6, 9, 13, 19, 28, 42, 64, 100, 160, 256, 45
 _SENTENCE_DISTANCES = np.array([1, 2, 3, 4, 6, 10, 20])
 _FEATURE_SIZES = (15, 8, 3 * 5, 4 * 3, 3 * 8, 4 * 5 * 2, 4 * 4, 4, 3)
 _FEATURE_OFFSETS = np.cumsum([0, *_FEATURE_SIZES[:-1]])
+PAIR_FEATURES = len(_FEATURE_SIZES)
 PAIR_FEATURE_VALUES = sum(_FEATURE_SIZES)
 
 

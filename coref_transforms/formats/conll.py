@@ -17,9 +17,9 @@ _TAG, _PARSE, _SPEAKER, _NAMED_ENTITY = 4, 5, 9, 10
 _NAMED_ENTITY_CELL = re.compile(r"(?:\(([^()*]+))?\*?(\))?")
 
 
-def parse_conll(raw: RawRecord, content: str) -> Document:
+def parse_conll(raw: RawRecord) -> Document:
     """One document, or one part of one: the lines from `#begin document` to its end."""
-    lines = content.split("\n")
+    lines = raw.content.split("\n")
     header = next(filter(None, map(BEGIN.match, lines)), None)
     document_id = conll_id(header[1] if header else "", raw.default_id)
     table = read_table(lines, raw.number)
@@ -45,7 +45,7 @@ def parse_conll(raw: RawRecord, content: str) -> Document:
         tokens,
         gold=_gold(table, raw.number),
         metadata=genre_metadata(document_id),
-        original=Original("conll", content),
+        original=Original("conll", raw.content),
         warnings=["stray_line_skipped"] * len(table.strays),
     )
 

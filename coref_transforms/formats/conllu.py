@@ -83,14 +83,14 @@ def _node_columns(line: str, number: int) -> list[str] | None:
     return columns
 
 
-def parse_conllu(raw: RawRecord, content: str) -> Document:
+def parse_conllu(raw: RawRecord) -> Document:
     """One document: the lines from a `# newdoc` to the next."""
-    lines = content.split("\n")
+    lines = raw.content.split("\n")
     builder = _DocumentBuilder(raw)
     for sentence in split_sentences(lines, raw.number):
         builder.warnings += ["stray_line_skipped"] * len(sentence.strays)
         builder.add_sentence([lines[index].strip() for index in sentence.comments], sentence.nodes)
-    return builder.finish(content)
+    return builder.finish()
 
 
 class _DocumentBuilder:
@@ -192,7 +192,7 @@ class _DocumentBuilder:
         self.syntax.tags += [penn_tag(row[XPOS], row[UPOS], row[FEATS]) for row in rows]
         self.syntax.relations += ["" if row[DEPREL] == "_" else row[DEPREL] for row in rows]
 
-    def finish(self, content: str) -> Document:
+    def finish(self) -> Document:
         tokens = Tokens(
             self.words,
             self.offsets,
@@ -206,7 +206,7 @@ class _DocumentBuilder:
             tokens,
             gold=self.entities.finish() if self.has_entities else None,
             metadata=dict(self.metadata),
-            original=Original("conllu", content),
+            original=Original("conllu", self.raw.content),
             warnings=self.warnings,
         )
 

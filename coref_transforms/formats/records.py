@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 from dataclasses import dataclass
-from typing import Any
 
 from schemas.errors import UsageError
 
@@ -13,7 +12,6 @@ INPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "con
 MAX_DOCUMENT_CHARACTERS = 10_000_000  # five times Middlemarch
 MAX_LINE_CHARACTERS = 64_000_000  # a line or cell may hold a whole tokenised document
 MAX_RECORD_CHARACTERS = 256_000_000  # one CoNLL document with all its columns
-MAX_JSON_FILE_CHARACTERS = 512_000_000  # a JSON array is held in memory
 MAX_EXPANSION = 500  # decompressed bytes for each compressed one ...
 FREE_EXPANSION_BYTES = 256_000_000  # ... once this many have come out
 
@@ -46,29 +44,22 @@ DEFAULT_OPTIONS = ReadOptions()
 
 @dataclass
 class RawRecord:
-    """One document's share of a file, cut out but not parsed. It holds only plain values."""
+    """One document's share of a CoNLL or CoNLL-U file, cut out but not parsed."""
 
-    kind: str  # "text", "json", "fields", "conll" or "conllu"
-    content: str | dict[str, Any]  # a dict for "fields", otherwise a piece of the file
-    source: str
-    unit: str  # "line", "item", "row", or "" for a whole file
-    number: int  # of the unit where the record starts, from 1
-    size: int  # about how many characters of running text it holds
+    content: str
+    number: int  # of its first line
     default_id: str
     header: str = ""  # the CoNLL-U `global.Entity` declaration in force
-
-    @property
-    def place(self) -> str:
-        return f"{self.unit} {self.number}" if self.unit else ""
 
 
 class BadInput(Exception):
     """A record or file that cannot be read. The readers turn it into a Rejection."""
 
-    def __init__(self, reason: str, line: int | None = None) -> None:
+    def __init__(self, reason: str, line: int | None = None, content: str | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
         self.line = line  # counted in the file
+        self.content = content
 
 
 def excerpt(value: object, length: int = 60) -> str:

@@ -8,8 +8,6 @@ from coref_transforms.formats.conll_columns import BEGIN, END
 from coref_transforms.formats.conllu import ENTITY_HEADER, NEWDOC
 from coref_transforms.formats.records import MAX_RECORD_CHARACTERS, BadInput, RawRecord
 
-_CHARACTERS_A_TOKEN = 5
-
 
 class _Block:
     """The lines gathered for one document."""
@@ -34,17 +32,9 @@ class _Block:
         """Whether a line has a number among its columns, which a title or remark lacks."""
         return any(_may_be_token(line) for line in self.lines)
 
-    def record(self, kind: str, source: str, name: str, count: int, header: str = "") -> RawRecord:
-        return RawRecord(
-            kind,
-            "".join(self.lines),
-            source,
-            "line",
-            self.first_line,
-            size=len(self.lines) * _CHARACTERS_A_TOKEN,
-            default_id=name if count == 1 else f"{name}:{count}",
-            header=header,
-        )
+    def record(self, name: str, count: int, header: str = "") -> RawRecord:
+        default_id = name if count == 1 else f"{name}:{count}"
+        return RawRecord("".join(self.lines), self.first_line, default_id, header)
 
 
 def _may_be_token(line: str) -> bool:
@@ -56,7 +46,7 @@ def _may_be_token(line: str) -> bool:
     )
 
 
-def split_conllu(lines: Iterable[str], source: str, name: str) -> Iterator[RawRecord]:
+def split_conllu(lines: Iterable[str], name: str) -> Iterator[RawRecord]:
     """A record for each `# newdoc`, or one for a file that has none."""
     block = _Block(1)
     count = 0
@@ -67,14 +57,14 @@ def split_conllu(lines: Iterable[str], source: str, name: str) -> Iterator[RawRe
             leading = _take_leading_comments(block)
             if block.has_header or block.has_tokens():
                 count += 1
-                yield block.record("conllu", source, name, count, header)
+                yield block.record(name, count, header)
                 header = _last_declaration(block.lines) or header
                 block = _Block(number - len(leading))
             block.lines += leading
             block.has_header = True
         block.add(line)
     if block.has_header or any(line.strip() and line[0] != "#" for line in block.lines):
-        yield block.record("conllu", source, name, count + 1, header)
+        yield block.record(name, count + 1, header)
 
 
 def _take_leading_comments(block: _Block) -> list[str]:
@@ -93,7 +83,7 @@ def _last_declaration(lines: list[str]) -> str:
     return next((match[1] for match in reversed(found) if match), "")
 
 
-def split_conll(lines: Iterable[str], source: str, name: str) -> Iterator[RawRecord]:
+def split_conll(lines: Iterable[str], name: str) -> Iterator[RawRecord]:
     """A record for each `#begin document`, and for tokens that stand outside any."""
     block = _Block(1)
     count = 0
@@ -102,7 +92,7 @@ def split_conll(lines: Iterable[str], source: str, name: str) -> Iterator[RawRec
         if is_comment and BEGIN.match(line):
             if block.has_header or block.has_tokens():
                 count += 1
-                yield block.record("conll", source, name, count)
+                yield block.record(name, count)
                 block = _Block(number)
             elif not any(earlier.startswith("#") for earlier in block.lines):
                 block = _Block(number)
@@ -110,8 +100,8 @@ def split_conll(lines: Iterable[str], source: str, name: str) -> Iterator[RawRec
         block.add(line)
         if is_comment and END.match(line) and (block.has_header or block.has_tokens()):
             count += 1
-            yield block.record("conll", source, name, count)
+            yield block.record(name, count)
             block = _Block(number + 1)
     is_whole_file = count == 0 and any(line.strip() for line in block.lines)
     if block.has_header or block.has_tokens() or is_whole_file:
-        yield block.record("conll", source, name, count + 1)
+        yield block.record(name, count + 1)

@@ -24,6 +24,10 @@ _PENN_OF_UNIVERSAL = {
     "SYM": "SYM",
     "VERB": "VB",
 }
+_UNIVERSAL_OF_PENN = {penn: name for name, penn in reversed(_PENN_OF_UNIVERSAL.items())}
+_UNIVERSAL_OF_PENN |= {"VB": "VERB", "MD": "AUX", "TO": "PART", "POS": "PART", "RP": "ADP"}
+_UNIVERSAL_OF_PENN |= {"WP": "PRON", "WDT": "PRON", "EX": "PRON", "WRB": "ADV", "PDT": "DET"}
+_BY_RELATION = {"punct": "PUNCT", "aux": "AUX", "cop": "AUX"}
 
 
 def penn_tag(xpos: str, upos: str, features: str) -> str:
@@ -51,3 +55,8 @@ def is_forest(heads: Sequence[int]) -> bool:
         if node >= 0 and reached_from[node] == word:
             return False
     return True
+
+
+def universal_tag(tag: str, relation: str) -> str:
+    """The nearest universal tag to a Penn Treebank one."""
+    return _BY_RELATION.get(relation) or _UNIVERSAL_OF_PENN.get(tag[:3], _UNIVERSAL_OF_PENN.get(tag[:2], "X"))

@@ -8,18 +8,14 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from coref_transforms.analysis.layout import Layout
-from coref_transforms.analysis.windows import Window, make_windows
 from coref_transforms.training.encoder.corpus import Passage
-from coref_transforms.training.encoder.disguises import withhold_layout
-from coref_transforms.training.encoder.lessons import Lesson
-from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
-from coref_transforms.training.encoder.network import Network
+from coref_transforms.training.encoder.objective import Objective, total_loss
 from coref_transforms.training.encoder.recipe import Recipe
 from coref_transforms.training.encoder.scoring import dev_scores
 from schemas.errors import CorefbeamError
@@ -71,11 +67,31 @@ def trained_state(network: nn.Module) -> dict[str, Tensor]:
     return {name: p.detach() for name, p in network.named_parameters() if p.requires_grad}
 
 
+def read_checkpoint(folder: Path, recipe: Recipe) -> dict[str, Any] | None:
+    path = folder / CHECKPOINT
+    if not path.exists():
+        return None
+    state = torch.load(path, map_location="cpu", weights_only=True)
+    if state["recipe"] != _identity(recipe):
+        raise CorefbeamError(
+            f"{path} was made by another recipe. Choose another folder with --work, or delete it"
+        )
+    return state
+
+
+def _identity(recipe: Recipe) -> str:
+    content = dataclasses.asdict(recipe)
+    for source in (*content["sources"].values(), *content["dev"].values()):
+        del source["description"], source["licence"]
+    return json.dumps(content, sort_keys=True)
+
+
 class Trainer:
     def __init__(
-        self, network: Network, recipe: Recipe, folder: Path, say: Callable[[str], None]
+        self, objective: Objective, folder: Path, say: Callable[[str], None]
     ) -> None:
-        self.network, self.recipe, self.say = network, recipe, say
+        network, recipe = objective.network, objective.recipe
+        self.objective, self.network, self.recipe, self.say = objective, network, recipe, say
         self.path = folder / CHECKPOINT
         self.done = 0
         self.scores: dict[str, float] = {}
@@ -117,57 +133,26 @@ class Trainer:
                 self.say("dev: " + ", ".join(f"{k} {100 * v:.1f}" for k, v in self.scores.items()))
                 reported = time.monotonic()
             if now - saved > _CHECKPOINT_SECONDS or self.done in stage_ends:
-                self._save()
+                self._save(finished=self.done == len(steps))
                 saved = now
         return self.scores
 
     def _step(self, passages: Step, progress: float) -> dict[str, float]:
-        network = self.network.train()
-        random = np.random.default_rng([self.recipe.seed, self.done])
-        lessons = [Lesson.load(p.lesson) if p.lesson else None for p in passages]
-        layouts = [withhold_layout(passage, random) for passage in passages]
-        windows = [
-            self._windows(passage, layout, random)
-            for passage, layout in zip(passages, layouts, strict=True)
-        ]
-        parses = [
-            p.parse or (lesson and lesson.parse) for p, lesson in zip(passages, lessons, strict=True)
-        ]
-        readings = network.read(layouts, windows, [p.heads if p else None for p in parses])
-
-        totals: dict[str, Tensor] = {}
-        for reading, passage, lesson in zip(readings, passages, lessons, strict=True):
-            for name, loss in passage_losses(network, reading, passage, lesson, random).items():
-                totals[name] = totals[name] + loss if name in totals else loss
-        total = torch.stack([WEIGHTS[name] * loss for name, loss in totals.items()]).sum()
+        losses = self.objective.losses(passages, self.done)
         self.optimizer.zero_grad()
-        (total / 1000).backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 1.5, foreach=True)
+        total_loss(losses).backward()
+        nn.utils.clip_grad_norm_(self.network.parameters(), 1.5, foreach=True)
         share = min((progress + 1e-3) / _WARM_UP, 1.0, 1.4 * (1 - progress))
         for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
             group["lr"] = rate * share
         self.optimizer.step()
-        return {name: loss.item() for name, loss in totals.items()}
+        return {name: loss.item() for name, loss in losses.items()}
 
-    def _windows(
-        self, passage: Passage, shown: Layout, random: np.random.Generator
-    ) -> list[Window]:
-        shape, subwords = self.network.shape, self.network.subwords
-        if not shape.frozen_layers:
-            size = int(shape.window * random.uniform(0.7, 1.1))
-            return make_windows(shown, subwords, size, shape.overlap)
-        # The frozen layers' output is kept by window, so the cuts must never move.
-        usual = make_windows(passage.layout, subwords, shape.window)
-        cuts = [0, *(window.end for window in usual)]
-        return make_windows(shown, subwords, shape.window, shape.overlap, cuts)
-
-    def _identity(self) -> str:
-        return json.dumps(dataclasses.asdict(self.recipe), sort_keys=True)
-
-    def _save(self) -> None:
+    def _save(self, finished: bool) -> None:
         state = {
-            "recipe": self._identity(),
+            "recipe": _identity(self.recipe),
             "done": self.done,
+            "finished": finished,
             "scores": self.scores,
             "network": trained_state(self.network),
             "optimizer": self.optimizer.state_dict(),
@@ -177,13 +162,9 @@ class Trainer:
         unfinished.replace(self.path)
 
     def _resume(self) -> None:
-        if not self.path.exists():
+        state = read_checkpoint(self.path.parent, self.recipe)
+        if state is None:
             return
-        state = torch.load(self.path, map_location="cpu", weights_only=True)
-        if state["recipe"] != self._identity():
-            raise CorefbeamError(
-                f"{self.path} was made by another recipe. Choose another folder, or delete it"
-            )
         self.network.load_state_dict(state["network"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])
         self.done, self.scores = state["done"], state["scores"]

@@ -32,6 +32,7 @@ WEIGHTS = {
     "links": 1.0,
     "rough": 0.25,
     "verdicts": 3.0,
+    "vectors": 1.5,
 }
 # What a scheme counts for when a teacher supplies it: the default scheme matters most.
 _TAUGHT_WEIGHTS = (1.0, 0.6, 0.3)

@@ -55,6 +55,7 @@ class Network(nn.Module):
         self.body = Body(shape, cache)
         self.heads = WordHeads(self.body.width, shape.link_width, shape.dropout)
         self.scorer = LinkScorer(shape.link_width, shape.dropout)
+        self.mimic: nn.Linear | None = None  # to a teacher's vectors; only training uses it
         self.tokenizer = AutoTokenizer.from_pretrained(shape.base).backend_tokenizer
         self.subwords = Subwords(self.tokenizer, shape.subwords_per_word)
 

@@ -28,6 +28,7 @@ class Source:
     leave_out: list[str] = field(default_factory=list)  # patterns of file names
     hold_out_every: int = 0  # keep each nth file back, to fit the decoders on
     most_words: int = 0  # take a sample of this size
+    taught: bool = True  # by the teacher, if the recipe has one
     description: str = ""
     licence: str = ""
 
@@ -58,8 +59,10 @@ class Recipe:
     words_per_step: int = 700
     lower_cased: float = 0.0  # the share of passages that are shown so
     genders_swapped: float = 0.0
-    first_names: str = ""  # the table that swapping draws on
-    vector_weight: float = 1.0  # of matching the teacher's word vectors
+    start_from: str = ""  # another recipe, whose trained network this one continues
+    heads_kept: float = 1.0  # the shares of that network that survive pruning
+    neurons_kept: float = 1.0
+    teacher: str = ""  # another recipe, whose network labels whatever a passage lacks
     seed: int = 0
 
 

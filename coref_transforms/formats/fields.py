@@ -1,0 +1,92 @@
+"""From a record with named fields (a JSON object, or a row of a table) to a document."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+from coref_transforms.formats.records import BadInput, ReadOptions, excerpt
+from coref_transforms.formats.tokenised import TOKENISED_FIELDS, is_tokenised, parse_tokenised
+from schemas.document import Document
+
+TEXT_FIELDS = tuple(
+    "text content contents body fulltext rawtext article document passage transcript".split()
+)
+ID_FIELDS = tuple("id dockey docid documentid uid uuid".split())
+_SEPARATORS = re.compile(r"[\s_-]")
+
+
+def find_field(names: Iterable[str], chosen: str | None, usual: Sequence[str]) -> str | None:
+    """The field that the user chose, or else the first usual one, in any letter case."""
+    return _find_field(tuple(names), chosen, tuple(usual))
+
+
+@lru_cache(maxsize=64)
+def _find_field(names: tuple[str, ...], chosen: str | None, usual: tuple[str, ...]) -> str | None:
+    for wanted in [chosen] if chosen else usual:
+        if wanted in names:
+            return wanted
+        for name in names:
+            if _SEPARATORS.sub("", name).lower() == _SEPARATORS.sub("", wanted).lower():
+                return name
+    return None
+
+
+def missing_text(names: Iterable[str], options: ReadOptions) -> str:
+    wanted = repr(options.text_field) if options.text_field else "'text'"
+    return (
+        f"there is no field {wanted} among {excerpt(list(names), 200)}: name the one that holds "
+        "the text with --text-field"
+    )
+
+
+def unwrap(value: Any, options: ReadOptions) -> list[Any]:
+    """The records of an export such as {"data": [...]}, or else the value itself."""
+    if isinstance(value, dict) and not is_tokenised(value):
+        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        if len(lists) == 1 and not find_field(value, options.text_field, TEXT_FIELDS):
+            return lists[0]
+    return [value]
+
+
+def parse_fields(record: Any, default_id: str, options: ReadOptions) -> Document:
+    if isinstance(record, str):
+        return Document(default_id, record)
+    if not isinstance(record, dict):
+        raise BadInput(f'the record is {excerpt(record)}: write an object such as {{"text": "..."}}')
+    text_field = find_field(record, options.text_field, TEXT_FIELDS)
+    id_field = find_field(record, options.id_field, ID_FIELDS)
+    if options.id_field and not id_field:
+        raise BadInput(
+            f"there is no field {options.id_field!r} among {excerpt(list(record), 200)}: "
+            "correct --id-field"
+        )
+    document_id = _as_id(record[id_field] if id_field else None) or default_id
+    text = record[text_field] if text_field else None
+    used = [text_field, id_field]
+    if is_tokenised(record) and not options.text_field:
+        document = parse_tokenised(record, document_id, text if isinstance(text, str) else None)
+        used += TOKENISED_FIELDS
+    elif text_field is None:
+        raise BadInput(missing_text(record, options))
+    else:
+        document = Document(document_id, _as_text(text, text_field))
+    document.metadata |= {name: value for name, value in record.items() if name not in used}
+    return document
+
+
+def _as_id(value: Any) -> str:
+    if isinstance(value, float) and (value.is_integer() or value != value):
+        value = int(value) if value == value else None  # tables turn 7 into 7.0, and nothing into NaN
+    return "" if value is None else str(value).strip()
+
+
+def _as_text(value: Any, field: str) -> str:
+    if isinstance(value, bytes):
+        return value.decode("utf-8-sig", "corefbeam-windows-1252")
+    if not isinstance(value, str):
+        found = "null" if value is None else excerpt(value)
+        raise BadInput(f"the field {field!r} holds {found}: give the text as one string")
+    return value

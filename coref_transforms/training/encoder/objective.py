@@ -1,0 +1,81 @@
+"""From the passages of one training step to its losses."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from coref_transforms.analysis.layout import Layout
+from coref_transforms.analysis.windows import Window, make_windows
+from coref_transforms.features import Lexicons
+from coref_transforms.models import BUNDLED_MODEL
+from coref_transforms.models.description import LEXICONS
+from coref_transforms.training.encoder.corpus import Passage
+from coref_transforms.training.encoder.disguises import GenderSwap, lower_case, withhold_layout
+from coref_transforms.training.encoder.lessons import Lesson
+from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
+from coref_transforms.training.encoder.network import Network
+from coref_transforms.training.encoder.recipe import Recipe
+
+_SAMPLED_LESSONS = 60
+
+
+def total_loss(losses: dict[str, Tensor]) -> Tensor:
+    return torch.stack([WEIGHTS[name] * loss for name, loss in losses.items()]).sum() / 1000
+
+
+class Objective:
+    def __init__(self, network: Network, recipe: Recipe, passages: Sequence[Passage]) -> None:
+        self.network, self.recipe = network, recipe
+        self._swap = GenderSwap(Lexicons(BUNDLED_MODEL / LEXICONS))
+        taught = [passage.lesson for passage in passages if passage.lesson]
+        if taught:
+            sample = taught[:: max(1, len(taught) // _SAMPLED_LESSONS)]
+            vectors = np.concatenate([Lesson.load(path).vectors for path in sample], dtype="f4")
+            # A few of a transformer's dimensions are huge, and would drown the rest.
+            self._mean, self._spread = vectors.mean(0), vectors.std(0) + 1e-3
+            network.mimic = nn.Linear(network.body.width, vectors.shape[1])
+            network.mimic.to(network.heads.rates.device)
+
+    def losses(self, passages: Sequence[Passage], step: int) -> dict[str, Tensor]:
+        network, recipe = self.network.train(), self.recipe
+        random = np.random.default_rng([recipe.seed, step])
+        lessons = [Lesson.load(passage.lesson) if passage.lesson else None for passage in passages]
+        layouts, heads, swapped = [], [], []
+        for passage, lesson in zip(passages, lessons, strict=True):
+            layout = withhold_layout(passage, random)
+            parse = passage.parse or (lesson.parse if lesson else None)
+            swapped.append(bool(recipe.genders_swapped) and random.random() < recipe.genders_swapped)
+            if swapped[-1] and parse:
+                layout = self._swap.apply(layout, parse, random)
+            if recipe.lower_cased and random.random() < recipe.lower_cased:
+                layout = lower_case(layout)
+            layouts.append(layout)
+            heads.append(parse.heads if parse else None)
+        windows = [self._windows(*each, random) for each in zip(passages, layouts, strict=True)]
+        readings = network.read(layouts, windows, heads)
+
+        totals: dict[str, Tensor] = {}
+        for reading, passage, lesson, is_swapped in zip(
+            readings, passages, lessons, swapped, strict=True
+        ):
+            losses = passage_losses(network, reading, passage, lesson, random)
+            if lesson and network.mimic and not is_swapped:
+                wanted = network.tensor((lesson.vectors.astype("f4") - self._mean) / self._spread)
+                losses["vectors"] = (network.mimic(reading.vectors) - wanted).square().mean(1).sum()
+            for name, loss in losses.items():
+                totals[name] = totals[name] + loss if name in totals else loss
+        return totals
+
+    def _windows(self, passage: Passage, shown: Layout, random: np.random.Generator) -> list[Window]:
+        shape, subwords = self.network.shape, self.network.subwords
+        if not shape.frozen_layers:
+            size = int(shape.window * random.uniform(0.7, 1.1))
+            return make_windows(shown, subwords, size, shape.overlap)
+        # The frozen layers' output is kept by window, so the cuts must never move.
+        usual = make_windows(passage.layout, subwords, shape.window)
+        cuts = [0, *(window.end for window in usual)]
+        return make_windows(shown, subwords, shape.window, shape.overlap, cuts)

@@ -1,0 +1,84 @@
+"""Making a BERT-like encoder faster by removing the attention heads and neurons that matter least."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from schemas.errors import CorefbeamError
+
+Kept = list[tuple[list[int], list[int]]]
+"""For each layer, its remaining heads and its remaining neurons."""
+
+_NEURON_GROUP = 32  # int8 kernels are fastest on multiples of this
+
+
+def choose_kept(
+    transformer: Any, losses: Iterable[Callable[[], Tensor]], heads: float, neurons: float
+) -> Kept:
+    """Keep these shares, ranking each unit by how much the loss would change without it."""
+    layers = _layers(transformer)
+    gates, hooks = [], []
+    for layer in layers:
+        size = layer.attention.self.attention_head_size
+        for dense, group in ((layer.attention.output.dense, size), (layer.output.dense, 1)):
+            gate = dense.weight.new_ones(dense.in_features // group).requires_grad_()
+            gates.append(gate)
+            hooks.append(dense.register_forward_pre_hook(_gating(gate, group)))
+    importances = [torch.zeros_like(gate) for gate in gates]
+    for loss in losses:
+        for total, gradient in zip(importances, torch.autograd.grad(loss(), gates), strict=True):
+            total += gradient.abs()
+    for hook in hooks:
+        hook.remove()
+    kept_heads = _best(importances[::2], heads, 1)
+    return list(zip(kept_heads, _best(importances[1::2], neurons, _NEURON_GROUP), strict=True))
+
+
+def prune(transformer: Any, kept: Kept) -> None:
+    for layer, (heads, neurons) in zip(_layers(transformer), kept, strict=True):
+        attention = layer.attention.self
+        size = attention.attention_head_size
+        rows = [head * size + offset for head in heads for offset in range(size)]
+        for dense in (attention.query, attention.key, attention.value):
+            _keep_outputs(dense, rows)
+        _keep_inputs(layer.attention.output.dense, rows)
+        attention.num_attention_heads, attention.all_head_size = len(heads), len(rows)
+        _keep_outputs(layer.intermediate.dense, neurons)
+        _keep_inputs(layer.output.dense, neurons)
+
+
+def _layers(transformer: Any) -> nn.ModuleList:
+    if transformer.config.model_type not in ("bert", "roberta"):
+        raise CorefbeamError(
+            f"only BERT and RoBERTa can be pruned, not {transformer.config.model_type}. Remove "
+            "`heads_kept` and `neurons_kept` from the recipe"
+        )
+    return transformer.encoder.layer
+
+
+def _gating(gate: Tensor, group: int) -> Callable[..., Tensor]:
+    return lambda _, inputs: inputs[0] * gate.repeat_interleave(group)
+
+
+def _best(importances: list[Tensor], share: float, multiple: int) -> list[list[int]]:
+    """Layers compete for the total, but gradients differ in scale by layer, so that is damped."""
+    damped = [each / each.mean().sqrt() for each in importances]
+    cut = torch.cat(damped).quantile(1 - share)
+    counts = [max(2, round(int((each >= cut).sum()) / multiple)) * multiple for each in damped]
+    ranked = [each.argsort(descending=True).tolist() for each in damped]
+    return [sorted(units[:count]) for units, count in zip(ranked, counts, strict=True)]
+
+
+def _keep_outputs(dense: nn.Linear, rows: list[int]) -> None:
+    dense.weight = nn.Parameter(dense.weight.detach()[rows])
+    dense.bias = nn.Parameter(dense.bias.detach()[rows])
+    dense.out_features = len(rows)
+
+
+def _keep_inputs(dense: nn.Linear, columns: list[int]) -> None:
+    dense.weight = nn.Parameter(dense.weight.detach()[:, columns].contiguous())
+    dense.in_features = len(columns)
