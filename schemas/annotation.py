@@ -5,7 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from schemas.analysis import Analysis
-from schemas.document import Document
+from schemas.document import Document, Span
+
+NOT_ENGLISH, ILP_WORK_LIMIT = RESULT_WARNINGS = ("not_english", "ilp_work_limit")
 
 
 @dataclass
@@ -42,12 +44,31 @@ class Edit:
 
 
 @dataclass
+class Explanation:
+    """Why a mention was joined to another."""
+
+    other: Span  # tokens
+    step: int
+    score: float
+    reasons: list[tuple[str, float]]  # features and what each added, the strongest first
+
+
+@dataclass
 class Annotation:
     """A document with its chains, and the analysis that they came from."""
 
     document: Document
-    analysis: Analysis
+    analysis: Analysis = field(repr=False)
     chains: list[Chain]
     resolved_text: str | None = None
     edits: list[Edit] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # such as "not_english", "ilp_work_limit"
+    warnings: list[str] = field(default_factory=list)  # the document's, and RESULT_WARNINGS
+    explanations: dict[Span, Explanation] = field(default_factory=dict)  # by tokens; never stored
+
+    @property
+    def id(self) -> str:
+        return self.document.id
+
+    @property
+    def text(self) -> str:
+        return self.document.text

@@ -64,11 +64,10 @@ _GIVEN = [
 _ORIGIN = [
     _required("metadata", _STRING),
     _required("source", _STRING),
-    _required("place", _STRING),
 ]
 
 DOCUMENT_SCHEMA = pa.schema(
-    [_required("id", _STRING), _required("text", _STRING), *_ORIGIN, *_GIVEN]
+    [_required("id", _STRING), _required("text", _STRING), *_ORIGIN, *_GIVEN, _required("warnings", _STRINGS), _required("place", _STRING)]
 )
 """An input document, whatever format it was read from."""
 

@@ -30,7 +30,7 @@ class Tokens:
 
     words: list[str]
     offsets: list[Span]  # code points of the document's text
-    sentence_starts: list[int]  # token indices, ascending, the first being 0
+    sentence_starts: list[int]  # token indices, ascending, from 0; empty where they are unknown
     speakers: list[str] | None = None  # one a token; "" where unknown
     syntax: Syntax | None = None
     named_entities: dict[Span, str] = field(default_factory=dict)
@@ -67,6 +67,10 @@ class Document:
     original: Original | None = None
     warnings: list[str] = field(default_factory=list)  # one for each thing that reading changed
 
+    @property
+    def where(self) -> str:
+        return _where(self.source, self.place)
+
 
 @dataclass
 class Rejection:
@@ -77,3 +81,11 @@ class Rejection:
     reason: str
     id: str | None = None
     content: str | None = None  # the record itself, where it could be read
+
+    @property
+    def where(self) -> str:
+        return _where(self.source, self.place)
+
+
+def _where(source: str, place: str) -> str:
+    return ", ".join(filter(None, (source, place))) or "the input"

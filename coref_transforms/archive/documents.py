@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from coref_transforms.archive.columns import Row, batch_to_rows, rows_to_batch
+from schemas.annotation import RESULT_WARNINGS
 from schemas.arrow import DOCUMENT_SCHEMA
 from schemas.document import Document, Gold, Original, Span, Syntax, Tokens
 
@@ -22,6 +23,7 @@ def documents_to_batch(documents: Iterable[Document]) -> pa.RecordBatch:
             "text": document.text,
             "metadata": to_json(document.metadata),
             "source": document.source,
+            "warnings": document.warnings,
             "place": document.place,
             **given_row(document),
         }
@@ -51,7 +53,8 @@ def document_from_rows(row: Row, given: Row) -> Document:
         gold=given["gold"] and _gold_from_row(given["gold"]),
         metadata=json.loads(row["metadata"]),
         source=row["source"],
-        place=row["place"],
+        place=row.get("place", ""),
+        warnings=[name for name in row["warnings"] if name not in RESULT_WARNINGS],
         original=given["original"] and Original(**given["original"]),
     )
 

@@ -30,7 +30,6 @@ def record_row(annotation: Annotation) -> Row:
         "edits": [vars(edit).copy() for edit in annotation.edits],
         "metadata": document.metadata,
         "source": document.source,
-        "place": document.place,
         "warnings": list(annotation.warnings),
         "tokens": list(analysis.words),
         "token_starts": analysis.offsets[:, 0],
@@ -63,7 +62,6 @@ def annotation_from_record(record: Row) -> Annotation:
         text=record["text"],
         metadata=record["metadata"],
         source=record["source"],
-        place=record["place"],
     )
     if record["gold_chains"] is not None:
         spans = [(start, end) for start, end in offsets.tolist()]

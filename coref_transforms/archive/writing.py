@@ -11,6 +11,7 @@ from coref_transforms.archive.documents import to_json
 from coref_transforms.archive.records import annotation_record
 from coref_transforms.archive.stamp import Stamp, stamp_metadata
 from coref_transforms.archive.stored import annotations_to_batch
+from coref_transforms.formats import format_conll, format_conllu
 from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMA
 from schemas.errors import UsageError
@@ -31,8 +32,6 @@ def encode_part(annotations: Iterable[Annotation], format: str, stamp: Stamp) ->
     if format == "jsonl":
         texts = map(json_line, annotations)
     elif format in ("conllu", "conll"):
-        from coref_transforms.formats import format_conll, format_conllu
-
         texts = map(format_conllu if format == "conllu" else format_conll, annotations)
     else:
         raise UsageError(f"unknown output format {format!r}: choose {', '.join(OUTPUT_FORMATS)}")

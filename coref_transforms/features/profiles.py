@@ -26,6 +26,7 @@ from coref_transforms.features.person_names import (
 from coref_transforms.features.pronouns import DETERMINERS, POSSESSIVE_ENDINGS, PRONOUNS
 from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
 from schemas.clustering import Mentions
+from schemas.document import Span
 
 _NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
 _PLURAL_TAGS = frozenset([TAG["NNS"], TAG["NNPS"]])
@@ -33,7 +34,7 @@ _PERSON, _ORGANIZATION = ENTITY_TYPE["person"], ENTITY_TYPE["organization"]
 _LIVING = (_PERSON, ENTITY_TYPE["animal"])
 _ASIDES = frozenset([",", "(", "[", "--", "—", "–", ":", ";", "who", "which", "whose", "whom"])
 _DEFINITE = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
-_CONJ = RELATION["conj"]
+_CONJ, _APPOS = RELATION["conj"], RELATION["appos"]
 
 
 @dataclass
@@ -54,16 +55,17 @@ class Profiles:
     texts: list[tuple[str, ...]]
     head_words: list[str]
     names: list[tuple[str, ...]]
+    name_spans: dict[int, Span]  # by mention
     person_names: list[PersonName | None]
 
 
 def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons) -> Profiles:
     lower = [word.lower() for word in analysis.words]
     tags = analysis.tags.tolist()
-    conjuncts = np.flatnonzero(analysis.relations == _CONJ)
-    first_conjunct = dict(
-        zip(analysis.heads[conjuncts[::-1]].tolist(), conjuncts[::-1].tolist(), strict=True)
-    )
+    first_conjunct = _first_dependents(analysis, analysis.relations == _CONJ)
+    is_apposed_name = (analysis.relations == _APPOS) & np.isin(analysis.tags, list(_NAME_TAGS))
+    apposed_name = _first_dependents(analysis, is_apposed_name)
+    name_spans: dict[int, Span] = {}
     rows, all_words, texts, head_words, names, people = [], [], [], [], [], []
     for (start, end), head, entity in zip(
         mentions.spans.tolist(),
@@ -95,8 +97,12 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
         has_article = determiner in (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.INDEFINITE)
         texts.append(tuple(lower[start + has_article : core_end]))
         name: tuple[str, ...] = ()
-        if tags[head] in _NAME_TAGS and not is_coordination:
-            first, last = _name_run(tags, lower, start, head, core_end)
+        noun = word
+        # "Her brother, Tobias" is a name too.
+        named = head if tags[head] in _NAME_TAGS else apposed_name.get(head, end)
+        if head <= named < end and not is_coordination:
+            first, last = _name_run(tags, lower, start if named == head else head + 1, named, end)
+            name_spans[len(rows)] = first, last
             name = tuple(each.replace(".", "") for each in lower[first:last])
             word = lower[last - 1]
         names.append(name)
@@ -104,13 +110,13 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
         head_words.append(word + "&" * is_coordination)
 
         is_plural = is_coordination or tags[head] in _PLURAL_TAGS
-        code = lexicons.noun_genders.get(word, "")
+        code = lexicons.noun_genders.get(noun, "")
         if not entity:
             is_person = word in lexicons.person_nouns or code in ("m", "f", "a")
             entity = is_person * _PERSON
         gender = Gender.UNKNOWN
         if entity == _PERSON and not is_plural:
-            code = "" if name else lexicons.person_nouns.get(word, code)
+            code = lexicons.person_nouns.get(noun, code) if named != head else ""
             gender = GENDER_OF_CODE.get(code, 0) if code != "n" else 0
         elif entity not in _LIVING and not is_plural and (entity or code == "n"):
             gender = Gender.NEUTER
@@ -128,14 +134,19 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
     person_names = parse_person_names(people, lexicons)
     for row, person in enumerate(person_names):
         if person:
-            columns[1, row] = person.gender
+            columns[1, row] = columns[1, row] or person.gender
             names[row] = tuple(word for word in names[row][:-1] if word not in TITLES)
             names[row] += people[row][-1:]  # type: ignore[index]
     kinds, genders, numbers, animacies, persons, types, families, determiners = columns[:8]
     return Profiles(
         *(kinds, genders, numbers, animacies, persons, types, families, determiners),
-        *(columns[8] > 0, columns[9], all_words, texts, head_words, names, person_names),
+        *(columns[8] > 0, columns[9], all_words, texts, head_words, names, name_spans, person_names),
     )
+
+
+def _first_dependents(analysis: Analysis, chosen: Flags) -> dict[int, int]:
+    tokens = np.flatnonzero(chosen)[::-1]
+    return dict(zip(analysis.heads[tokens].tolist(), tokens.tolist(), strict=True))
 
 
 def _name_run(

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coref_transforms.analysis.heads import span_heads
 from coref_transforms.metrics.chains import count_document
 from coref_transforms.metrics.counts import METRICS, Counts
-from coref_transforms.metrics.labelling import Labelling, Tree
+from coref_transforms.metrics.labelling import Labelling
 from coref_transforms.metrics.matching import MATCHES
 from coref_transforms.metrics.positions import shared_positions
+from schemas.analysis import Parse
 from schemas.annotation import Annotation
 from schemas.document import Document, Ints, Span
 from schemas.errors import CorefbeamError
@@ -36,10 +38,8 @@ class _Side:
         following = np.searchsorted(self.ranges[:, 0], positions, side="right")
         return np.maximum(following - 1, 0).astype(np.int32)
 
-    def tree_heads(self, tree: Tree, placed: list[Span]) -> list[int]:
+    def tree_heads(self, tree: Parse, placed: list[Span]) -> list[int]:
         """Find where the heads of spans on the shared scale start."""
-        from coref_transforms.analysis import span_heads
-
         bounds = np.array(placed, np.int32)
         first = self.token_at(bounds[:, 0])
         last = np.maximum(first, self.token_at(bounds[:, 1] - 1))

@@ -8,18 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from schemas.analysis import RELATION
+from schemas.analysis import Parse
 from schemas.annotation import Annotation
 from schemas.document import Document, Ints, Span
 from schemas.errors import CorefbeamError
-
-
-@dataclass
-class Tree:
-    """Dependency arcs, coded as in an Analysis."""
-
-    heads: Ints
-    relations: Ints
 
 
 @dataclass
@@ -32,7 +24,7 @@ class Labelling:
     offsets: Ints  # (tokens, 2)
     chains: list[list[Span]]
     heads: dict[Span, int] = field(default_factory=dict)  # only those that the source names
-    tree: Tree | None = None
+    tree: Parse | None = None
     metadata: dict[str, Any] = field(default_factory=dict)
     where: str = ""  # file and place, for messages
 
@@ -42,13 +34,12 @@ class Labelling:
         tokens, gold = document.tokens, document.gold
         if tokens is None:
             raise CorefbeamError(
-                f"{_where(document)}: document {document.id!r} is raw text, with no chains to "
+                f"{document.where}: document {document.id!r} is raw text, with no chains to "
                 "score; give CoNLL, CoNLL-U, jsonlines with clusters, or an output folder"
             )
         tree = None
         if tokens.syntax is not None and any(head >= 0 for head in tokens.syntax.heads):
-            relations = [_relation_code(name) for name in tokens.syntax.relations]
-            tree = Tree(np.array(tokens.syntax.heads, np.int32), np.array(relations, np.int32))
+            tree = Parse.of_syntax(tokens.syntax)
         return cls(
             document.id,
             document.text,
@@ -58,7 +49,7 @@ class Labelling:
             heads=gold.heads if gold else {},
             tree=tree,
             metadata=document.metadata,
-            where=_where(document),
+            where=document.where,
         )
 
     @classmethod
@@ -74,18 +65,10 @@ class Labelling:
             analysis.offsets,
             chains=[[(m.token_start, m.token_end) for m in chain] for chain in chains],
             heads={(m.token_start, m.token_end): m.head for chain in chains for m in chain},
-            tree=Tree(analysis.heads, analysis.relations) if has_arcs else None,
+            tree=Parse(analysis.tags, analysis.heads, analysis.relations) if has_arcs else None,
             metadata=document.metadata,
-            where=_where(document),
+            where=document.where,
         )
 
     def spans(self) -> list[Span]:
         return [span for chain in self.chains for span in chain]
-
-
-def _where(document: Document) -> str:
-    return ", ".join(part for part in (document.source, document.place) if part) or "the input"
-
-
-def _relation_code(name: str) -> int:
-    return RELATION.get(name, RELATION.get(name.partition(":")[0], RELATION["dep"]))

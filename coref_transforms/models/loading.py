@@ -32,6 +32,7 @@ from schemas.weights import Weights
 
 if TYPE_CHECKING:
     from coref_transforms.analysis import Analyser
+    from coref_transforms.decoders import Scorers
     from coref_transforms.features import Lexicons
 
 Place = str | os.PathLike[str] | None
@@ -55,6 +56,7 @@ class Model:
     gpu: bool = False
     # Copies made by `with_weights` share this, and so the loaded encoder.
     _loaded: dict[str, Any] = field(default_factory=dict, repr=False, compare=False)
+    _scorers: dict[str, Scorers] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def place(self) -> str:
@@ -78,7 +80,7 @@ class Model:
 
     def with_weights(self, weights: Weights) -> Model:
         """This encoder and these lexicons under other weights. `checksum` stays the folder's."""
-        return dataclasses.replace(self, weights=weights)
+        return dataclasses.replace(self, weights=weights, _scorers={})
 
     @property
     def analyser(self) -> Analyser:
@@ -101,6 +103,15 @@ class Model:
                 self._verify(LEXICONS, self.lexicon_folder)
                 self._loaded[LEXICONS] = Lexicons(self.lexicon_folder)
             return self._loaded[LEXICONS]
+
+    def scorers(self, scheme: str) -> Scorers:
+        with _LOADING:
+            if scheme not in self._scorers:
+                from coref_transforms.decoders import Scorers
+
+                weights = self.weights
+                self._scorers[scheme] = Scorers(weights.schemes[scheme], weights.feature_set)
+            return self._scorers[scheme]
 
     def verify(self) -> None:
         """Check every file now, so that a job fails before it starts its workers."""
@@ -194,7 +205,8 @@ def model_for(weights: Weights, *, threads: int = 1, gpu: bool = False) -> Model
                     "corefbeam, and leave the model unchanged during a run"
                 )
             _MODELS[key] = model
-        return _MODELS[key].with_weights(weights)
+        model = _MODELS[key]
+        return model if model.weights == weights else model.with_weights(weights)
 
 
 def read_encoder_description(encoder_folder: Path, place: str) -> dict[str, Any]:

@@ -75,7 +75,7 @@ def _documents(data: Path, pattern: str, source: Source) -> Iterator[Document]:
     for path in source_files(data, pattern, source):
         for document in read_documents(str(path)):
             if isinstance(document, Rejection):
-                raise CorefbeamError(f"{document.source}, {document.place}: {document.reason}")
+                raise CorefbeamError(f"{document.where}: {document.reason}")
             yield document
 
 

@@ -1,0 +1,69 @@
+"""A chain's name and type."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coref_transforms.features import MentionTable
+from coref_transforms.features.categories import Kind
+from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
+from schemas.analysis import ENTITY_TYPES, TAG
+
+_LONGEST = 7  # words; a longer description is cut after its head
+_VERBS = frozenset(index for tag, index in TAG.items() if tag.startswith("VB"))
+_PARTNERS = {"(": ")", "[": "]", "“": "”"}
+
+
+class Name(NamedTuple):
+    text: str
+    row: int  # the mention that it comes from
+    start: int  # tokens
+    end: int
+
+
+def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | None:
+    """The fullest form of the most frequent proper name, or else the first description."""
+    named = [row for row in rows if table.names[row]]
+    if named:
+        usual = set(Counter(table.names[row] for row in named).most_common(1)[0][0])
+        forms = [row for row in named if usual & set(table.names[row])]
+        row = max(forms, key=lambda row: len(table.names[row]))
+    else:
+        tags = table.analysis.tags
+        nouns = (r for r in rows if table.kind[r] != Kind.PRONOUN and tags[table.head[r]] not in _VERBS)
+        row = next(nouns, -1)
+        if row < 0:
+            return None
+    start, end = _name_tokens(table, row)
+    offsets = table.analysis.offsets
+    return Name(" ".join(text[offsets[start, 0] : offsets[end - 1, 1]].split()), row, start, end)
+
+
+def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
+    votes = table.semantic_type[rows].tolist()
+    votes = [kind for kind in votes if kind] or table.analysis.entity_types[table.head[rows]].tolist()
+    return ENTITY_TYPES[max(dict.fromkeys(votes), key=votes.count)]
+
+
+def _name_tokens(table: MentionTable, row: int) -> tuple[int, int]:
+    start, head, end = int(table.start[row]), int(table.head[row]), int(table.core_end[row])
+    words = table.analysis.words
+    first, last = table.profiles.name_spans.get(row, (start, head + 1))
+    if table.person_names[row] or first > head:
+        return first, last
+    if table.names[row]:
+        # "the Bank of England" keeps its article and its phrase; "the troubled Acme" does not.
+        start = start if first - start == 1 and words[start].lower() == "the" else first
+        end = end if end > last and words[last] in ("of", "for", "&", "and") else last
+    if end - start > _LONGEST and not table.is_coordination[row]:
+        end = last
+    inside = words[start:end]
+    for opener, closer in _PARTNERS.items():
+        if inside.count(opener) > inside.count(closer):
+            place = start + inside.index(opener)
+            start, end = (place + 1, end) if place < head else (start, max(place, head + 1))
+    while end - 1 > head and (words[end - 1] in POSSESSIVE_ENDINGS or words[end - 1] in ",;:.-—"):
+        end -= 1
+    return start, end

@@ -1,0 +1,108 @@
+"""Analyse, find the mentions, and decode. Each is a function of the document, model and settings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from coref_transforms.decoders import confidences, decode
+from coref_transforms.features import MentionTable
+from coref_transforms.mentions import detect_mentions, given_mentions
+from coref_transforms.models import Model
+from coref_transforms.resolution.language import is_english
+from coref_transforms.resolution.naming import chain_type, choose_name
+from coref_transforms.resolution.rewriting import Rewriter
+from coref_transforms.resolution.settings import Settings
+from schemas.analysis import Analysis
+from schemas.annotation import ILP_WORK_LIMIT, NOT_ENGLISH, Annotation, Chain, Explanation, Mention
+from schemas.clustering import Mentions
+from schemas.document import Document, Span
+from schemas.errors import CorefbeamError
+
+
+def annotate(document: Document, model: Model, settings: Settings) -> Annotation:
+    analysis = analyse(document, model, settings)
+    mentions = find_mentions(document, analysis, model, settings)
+    return build_annotation(document, analysis, mentions, model, settings)
+
+
+def analyse(document: Document, model: Model, settings: Settings) -> Analysis:
+    given = _gold_spans(document) if settings.gold_mentions else None
+    if settings.from_text:
+        document = Document(document.id, document.text)
+    scheme = model.choose_scheme(settings.scheme)
+    return model.analyser.analyse(document, scheme, given, settings.given_syntax)
+
+
+def find_mentions(
+    document: Document, analysis: Analysis, model: Model, settings: Settings
+) -> Mentions:
+    if settings.gold_mentions:
+        return given_mentions(analysis, _gold_spans(document))
+    return detect_mentions(analysis, model.weights.schemes[analysis.scheme].detector)
+
+
+def build_annotation(
+    document: Document, analysis: Analysis, mentions: Mentions, model: Model, settings: Settings
+) -> Annotation:
+    scorers = model.scorers(analysis.scheme)
+    table = MentionTable(analysis, mentions, model.lexicons)
+    clustering = decode(table, scorers, settings.decoding)
+    spans: list[Span] = [(start, end) for start, end in mentions.spans.tolist()]
+    groups = [_without_crossings(chain, spans) for chain in clustering.chains]
+    confidence = confidences(table, groups, scorers.confidence).astype(float).round(3).tolist()
+
+    # A lone mention is reported only where the scheme marks such, and the detector is sure.
+    least = scorers.weights.detector.tuned.get("singleton_threshold", 0.5)
+    stands_alone = ((mentions.scores >= least) & scorers.weights.keeps_singletons).tolist()
+    groups = [_confident(chain, confidence, settings.min_confidence) for chain in groups]
+    groups = [rows for rows in groups if len(rows) > 1 or (rows and stands_alone[rows[0]])]
+
+    starts = analysis.offsets[mentions.spans[:, 0], 0].tolist()
+    ends = analysis.offsets[mentions.spans[:, 1] - 1, 1].tolist()
+    heads, text = mentions.heads.tolist(), document.text
+    annotation = Annotation(document, analysis, [], warnings=list(document.warnings))
+    names = [choose_name(table, rows, text) for rows in groups]
+    for number, (rows, name) in enumerate(zip(groups, names, strict=True)):
+        members = [
+            Mention(starts[r], ends[r], text[starts[r] : ends[r]], *spans[r], confidence[r], heads[r])
+            for r in rows
+        ]
+        annotation.chains.append(Chain(number, name and name.text, chain_type(table, rows), members))
+    if settings.resolved_text or settings.resolve_descriptions:
+        rewriter = Rewriter(table, text, settings.resolve_descriptions)
+        annotation.resolved_text, annotation.edits = rewriter.rewrite(groups, names)
+    if not is_english(analysis.words):
+        annotation.warnings.append(NOT_ENGLISH)
+    if clustering.hit_work_limit:
+        annotation.warnings.append(ILP_WORK_LIMIT)
+    # A mention's own join explains it best, so those to an antecedent are entered last.
+    for is_later in (False, True):
+        for join in reversed(clustering.joins):
+            own, other = (join.antecedent, join.mention)[:: -1 if is_later else 1]
+            explanation = Explanation(spans[other], join.step, join.score, join.reasons)
+            annotation.explanations[spans[own]] = explanation
+    return annotation
+
+
+def _gold_spans(document: Document) -> list[Span]:
+    if document.gold is None:
+        raise CorefbeamError("it has no gold mentions: give CoNLL, CoNLL-U or jsonlines with chains")
+    return [span for chain in document.gold.chains for span in chain]
+
+
+def _without_crossings(chain: list[int], spans: Sequence[Span]) -> list[int]:
+    """No CoNLL format can write two mentions of one chain that partly overlap."""
+    kept: list[int] = []
+    open_ends: list[int] = []
+    for row in chain:
+        start, end = spans[row]
+        while open_ends and open_ends[-1] <= start:
+            open_ends.pop()
+        if not open_ends or end <= open_ends[-1]:
+            kept.append(row)
+            open_ends.append(end)
+    return kept
+
+
+def _confident(chain: list[int], confidence: Sequence[float], least: float) -> list[int]:
+    return [row for row in chain if confidence[row] >= least] if least else chain
