@@ -63,7 +63,9 @@ def as_document(text: Input, default_id: str = "0") -> Document:
             record = text if isinstance(text, str) else dict(text)
             document = parse_fields(record, default_id, DEFAULT_OPTIONS)
         elif isinstance(text, list | tuple) and all(isinstance(s, list | tuple) for s in text):
-            document = parse_fields({"sentences": list(map(list, text))}, default_id, DEFAULT_OPTIONS)
+            document = parse_fields(
+                {"sentences": list(map(list, text))}, default_id, DEFAULT_OPTIONS
+            )
         else:
             raise BadInput(
                 f"it is a {type(text).__name__}: give a string, a list of sentences that are lists "

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from schemas.document import Floats, Ints, Syntax
-
-SCHEMES = ("ontonotes", "gum", "litbank")
+from schemas.document import Floats, Ints, Span, Syntax
 
 # Archives store indices into these three tables, so they may grow only at the end.
 TAGS = tuple(
@@ -83,3 +82,7 @@ class Analysis:
     entity_types: Ints  # index into ENTITY_TYPES, for the phrase that the token heads
     scheme: str
     candidates: Candidates
+
+
+Labelled = tuple[Analysis, Sequence[Sequence[Span]]]
+"""An analysis and its gold chains."""

@@ -67,7 +67,14 @@ _ORIGIN = [
 ]
 
 DOCUMENT_SCHEMA = pa.schema(
-    [_required("id", _STRING), _required("text", _STRING), *_ORIGIN, *_GIVEN, _required("warnings", _STRINGS), _required("place", _STRING)]
+    [
+        _required("id", _STRING),
+        _required("text", _STRING),
+        *_ORIGIN,
+        *_GIVEN,
+        _required("warnings", _STRINGS),
+        _required("place", _STRING),
+    ]
 )
 """An input document, whatever format it was read from."""
 

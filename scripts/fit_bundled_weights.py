@@ -42,7 +42,10 @@ def main() -> None:
             held_out = source_files(arguments.data, pattern, source, held_out=True)
             train, dev = (
                 analyse_gold(read_gold(places), model, Settings(scheme))
-                for places in (list(map(str, held_out)), [str(arguments.data / dev_patterns[scheme])])
+                for places in (
+                    list(map(str, held_out)),
+                    [str(arguments.data / dev_patterns[scheme])],
+                )
             )
             weights.schemes[scheme], found = fit_scheme(train, dev, model.lexicons, FitOptions())
             scores[scheme] = {name: round(score, 4) for name, score in found.items()}

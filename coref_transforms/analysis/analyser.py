@@ -17,7 +17,8 @@ from coref_transforms.analysis.pairs import (
     pair_features,
 )
 from coref_transforms.analysis.windows import Window, make_windows
-from schemas.analysis import RELATION, SCHEMES, TAG, Analysis, Candidates, Parse
+from schemas.analysis import RELATION, TAG, Analysis, Candidates, Parse
+from schemas.choices import SCHEMES
 from schemas.document import Document, Floats, Ints, Span
 
 _LEAST_MENTION = 0.03
@@ -42,7 +43,9 @@ class Analyser:
         """`mentions` replace the encoder's candidates, and `given_syntax` prefers the input's."""
         layout = lay_out(document)
         settings = self.encoder.settings
-        windows = make_windows(layout, self.encoder.subwords, settings["window"], settings["overlap"])
+        windows = make_windows(
+            layout, self.encoder.subwords, settings["window"], settings["overlap"]
+        )
         labels, anchors = self._read(windows, scheme, keep_all=mentions is not None)
         sentences = layout.sentences
         if sentences is None:
@@ -73,7 +76,9 @@ class Analyser:
         types[heads] = labels.types[heads]
         return _analysis(layout, sentences, parse, types, scheme, candidates)
 
-    def _read(self, windows: Sequence[Window], scheme: str, keep_all: bool) -> tuple[WordLabels, Ints]:
+    def _read(
+        self, windows: Sequence[Window], scheme: str, keep_all: bool
+    ) -> tuple[WordLabels, Ints]:
         """The labels of all words, and the anchors. Only the anchors' vectors are kept."""
         parts, anchors = [_no_labels(self.encoder.settings["link_vector"])], [np.zeros(0, np.intp)]
         for window in windows:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from coref_transforms.analysis.windows import Longs, Subwords, Window
-from schemas.analysis import SCHEMES
+from schemas.choices import SCHEMES
 from schemas.document import Floats
 from schemas.errors import CorefbeamError
 

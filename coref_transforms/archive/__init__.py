@@ -2,7 +2,6 @@
 
 from coref_transforms.archive.documents import batch_to_documents, documents_to_batch
 from coref_transforms.archive.reading import (
-    count_records,
     find_parts,
     read_output,
     read_part,
@@ -11,17 +10,15 @@ from coref_transforms.archive.reading import (
 from coref_transforms.archive.records import annotation_from_record, annotation_record
 from coref_transforms.archive.stamp import Stamp
 from coref_transforms.archive.stored import annotations_to_batch, batch_to_annotations
-from coref_transforms.archive.writing import OUTPUT_FORMATS, encode_part, json_line
+from coref_transforms.archive.writing import encode_part, json_line
 
 __all__ = [
-    "OUTPUT_FORMATS",
     "Stamp",
     "annotation_from_record",
     "annotation_record",
     "annotations_to_batch",
     "batch_to_annotations",
     "batch_to_documents",
-    "count_records",
     "documents_to_batch",
     "encode_part",
     "find_parts",

@@ -117,7 +117,9 @@ def _read(column: pa.Array) -> list[Any]:
 
     if column.null_count:
         bits = np.unpackbits(np.frombuffer(column.buffers()[0], np.uint8), bitorder="little")
-        for index in np.flatnonzero(bits[column.offset : column.offset + len(column)] == 0).tolist():
+        for index in np.flatnonzero(
+            bits[column.offset : column.offset + len(column)] == 0
+        ).tolist():
             values[index] = None
     return values
 

@@ -7,14 +7,14 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import pyarrow as pa
-from fsspec.core import url_to_fs
 
 from coref_transforms.archive.records import annotation_from_record
 from coref_transforms.archive.stamp import Stamp, parse_stamp
 from coref_transforms.archive.stored import batch_to_annotations
+from coref_transforms.formats.inputs import full_name, open_place
 from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMA
 from schemas.errors import CorefbeamError
@@ -27,7 +27,7 @@ _BATCH_ROWS = 256
 
 def find_parts(folder: Place) -> list[str]:
     """The parts of an output folder, or of its `documents`, by name; none if it is neither."""
-    filesystem, path = url_to_fs(os.fspath(folder))
+    filesystem, path = open_place(os.fspath(folder))
     filesystem.invalidate_cache()
     documents = posixpath.join(path, "documents")
     if filesystem.isdir(documents):
@@ -35,9 +35,7 @@ def find_parts(folder: Place) -> list[str]:
     elif not filesystem.isdir(path):
         return []
     parts = sorted(name for name in filesystem.ls(path, detail=False) if _is_part(name))
-    if "://" in os.fspath(folder):
-        return [filesystem.unstrip_protocol(part) for part in parts]
-    return parts
+    return [full_name(filesystem, part) for part in parts]
 
 
 def read_output(folder: Place) -> Iterator[Annotation]:
@@ -64,16 +62,28 @@ def read_part(url: Place) -> Iterator[Annotation]:
     return _read_parquet(url)
 
 
+class Footer(NamedTuple):
+    stamp: Stamp
+    documents: int
+    tokens: int
+    size: int  # of the compressed columns
+
+
+def read_footer(url: Place) -> Footer:
+    """What a Parquet part says of itself, without reading its records."""
+    with _open_parquet(os.fspath(url)) as (parquet, stamp):
+        metadata = parquet.metadata
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        columns = [group.column(index) for group in groups for index in range(group.num_columns)]
+        tokens = sum(
+            each.num_values for each in columns if each.path_in_schema.startswith("tokens.")
+        )
+        size = sum(each.total_compressed_size for each in columns)
+        return Footer(stamp, metadata.num_rows, tokens, size)
+
+
 def read_stamp(url: Place) -> Stamp:
-    """The model and settings of a Parquet part, from its footer alone."""
-    with _open_parquet(os.fspath(url)) as (_, stamp):
-        return stamp
-
-
-def count_records(url: Place) -> int:
-    """How many documents a Parquet part holds, from its footer alone."""
-    with _open_parquet(os.fspath(url)) as (parquet, _):
-        return parquet.metadata.num_rows
+    return read_footer(url).stamp
 
 
 def _is_part(path: str) -> bool:
@@ -81,7 +91,7 @@ def _is_part(path: str) -> bool:
 
 
 def _open(url: str) -> IO[bytes]:
-    filesystem, path = url_to_fs(url)
+    filesystem, path = open_place(url)
     try:
         return filesystem.open(path, "rb")
     except OSError as error:

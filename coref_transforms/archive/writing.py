@@ -14,9 +14,8 @@ from coref_transforms.archive.stored import annotations_to_batch
 from coref_transforms.formats import format_conll, format_conllu
 from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMA
+from schemas.choices import OUTPUT_FORMATS
 from schemas.errors import UsageError
-
-OUTPUT_FORMATS = ("parquet", "jsonl", "conllu", "conll")
 
 # Annotations are let go once they are in a batch, and a batch is a row group.
 _BATCH_CHARACTERS = 1_000_000

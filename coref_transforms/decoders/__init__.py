@@ -3,6 +3,6 @@
 from coref_transforms.decoders.confidence import confidences
 from coref_transforms.decoders.dispatch import decode
 from coref_transforms.decoders.scoring import Scorers
-from coref_transforms.decoders.settings import DECODERS, DecoderSettings
+from coref_transforms.decoders.settings import DecoderSettings
 
-__all__ = ["DECODERS", "DecoderSettings", "Scorers", "confidences", "decode"]
+__all__ = ["DecoderSettings", "Scorers", "confidences", "decode"]

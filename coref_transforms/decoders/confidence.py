@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coref_transforms.features.odds import sigmoid
 from coref_transforms.features import MentionTable
 from coref_transforms.features.local import LocalModel
+from coref_transforms.features.odds import sigmoid
 from coref_transforms.features.pairs import Pairs
 from schemas.document import Floats
 

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from coref_transforms.decoders.ilp import STRATEGIES
 from coref_transforms.features import PairWindows
+from schemas.choices import DECODERS, ILP_STRATEGIES
 from schemas.errors import UsageError
-
-DECODERS = ("easy-first", "ilp", "pairwise", "best-first", "closest-first", "aggressive-merge")
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class DecoderSettings:
     def __post_init__(self) -> None:
         for name, value, choices in (
             ("decoder", self.decoder, DECODERS),
-            ("ILP strategy", self.ilp_strategy, STRATEGIES),
+            ("ILP strategy", self.ilp_strategy, ILP_STRATEGIES),
         ):
             if value not in choices:
                 raise UsageError(f"there is no {name} {value!r}. Choose from: {', '.join(choices)}")

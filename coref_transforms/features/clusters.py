@@ -16,7 +16,9 @@ _SIZE_STEPS = (2, 3, 5, 9, 17)
 class Cluster:
     """The sets that one cluster holds."""
 
-    __slots__ = "members heads texts name_words given families speakers named nested arguments".split()
+    __slots__ = (
+        "members heads texts name_words given families speakers named nested arguments".split()
+    )
 
     def __init__(self, mention: int) -> None:
         self.members = {mention}
@@ -120,7 +122,9 @@ class Clusters:
         table = self.table
         inner_ends = np.searchsorted(table.start, table.end).tolist()
         by_verb: dict[int, list[int]] = {}
-        for row, (end, verb) in enumerate(zip(inner_ends, predicate_of(table).tolist(), strict=True)):
+        for row, (end, verb) in enumerate(
+            zip(inner_ends, predicate_of(table).tolist(), strict=True)
+        ):
             for inner in range(row + 1, end):
                 self.sets[row].nested.add(inner)
                 self.sets[inner].nested.add(row)

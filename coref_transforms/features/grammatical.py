@@ -16,7 +16,9 @@ from schemas.analysis import ENTITY_TYPE
 from schemas.document import Floats
 
 
-def _of_each(name: str, column: Callable[[MentionTable], Any], values: tuple[str, ...] = ()) -> None:
+def _of_each(
+    name: str, column: Callable[[MentionTable], Any], values: tuple[str, ...] = ()
+) -> None:
     feature(f"{name}1", values)(lambda pairs: column(pairs.table)[pairs.earlier])
     feature(f"{name}2", values)(lambda pairs: column(pairs.table)[pairs.later])
 

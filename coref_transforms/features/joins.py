@@ -90,7 +90,9 @@ class JoinFeatures:
             for one, other in zip(ones.tolist(), others.tolist(), strict=True)
         ]
         rows[:, 8:20] = np.array(compared, bool).reshape(-1, len(_SET_FEATURES))
-        genders_clash = clusters.name_gender[ones] ^ clusters.name_gender[others] == _MALE_AND_FEMALE
+        genders_clash = (
+            clusters.name_gender[ones] ^ clusters.name_gender[others] == _MALE_AND_FEMALE
+        )
         rows[genders_clash, 13:15] = 1, 0
         families = (clusters.pronouns[ones] >> 1) & 127, (clusters.pronouns[others] >> 1) & 127
         rows[:, 20:24] = _PRONOUN_TABLE[families]

@@ -41,7 +41,7 @@ ALL = ENCODER + tuple(
     HeadMatch NameMatch Nested SentenceDistance GenderAgreement NumberAgreement TypeAgreement
     PronounAgreement Participant IAntes""".split()
 )
-FEATURE_SETS = {"classic": CLASSIC, "all": ALL}
+FEATURES_OF_SET = {"classic": CLASSIC, "all": ALL}
 
 CONTEXTS = ("name", "pronoun after noun", "definite", "other", "pronoun after pronoun", "I or you")
 _BLOCK = 20_000  # pairs; it bounds the memory that a novel needs

@@ -94,7 +94,11 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
         determiner = DETERMINERS.get(lower[start], Determiner.BARE) if start < head else 0
         if not determiner and not POSSESSIVE_ENDINGS.isdisjoint(lower[start:head]):
             determiner = Determiner.POSSESSIVE
-        has_article = determiner in (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.INDEFINITE)
+        has_article = determiner in (
+            Determiner.THE,
+            Determiner.DEMONSTRATIVE,
+            Determiner.INDEFINITE,
+        )
         texts.append(tuple(lower[start + has_article : core_end]))
         name: tuple[str, ...] = ()
         noun = word
@@ -140,7 +144,16 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
     kinds, genders, numbers, animacies, persons, types, families, determiners = columns[:8]
     return Profiles(
         *(kinds, genders, numbers, animacies, persons, types, families, determiners),
-        *(columns[8] > 0, columns[9], all_words, texts, head_words, names, name_spans, person_names),
+        *(
+            columns[8] > 0,
+            columns[9],
+            all_words,
+            texts,
+            head_words,
+            names,
+            name_spans,
+            person_names,
+        ),
     )
 
 

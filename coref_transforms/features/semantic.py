@@ -123,5 +123,7 @@ def country_and_capital(pairs: Pairs) -> Flags:
     lexicons, words = pairs.table.lexicons, _place_words(pairs.table)
     ids: dict[str, int] = {}
     own = id_sets(([lexicons.demonyms.get(word, word)] for word in words), ids, 1)
-    ruled = id_sets(([lexicons.capitals[w]] if w in lexicons.capitals else [] for w in words), ids, 1)
+    ruled = id_sets(
+        ([lexicons.capitals[w]] if w in lexicons.capitals else [] for w in words), ids, 1
+    )
     return (pairs.shared(own, ruled) + pairs.shared(ruled, own) > 0) & ~pairs["StringMatch"]

@@ -62,7 +62,9 @@ def _ancestors(table: MentionTable) -> Indices:
 
 def _word_at(table: MentionTable, tokens: Indices, words: tuple[str, ...]) -> Flags:
     text = table.analysis.words
-    return np.array([0 <= t < len(text) and text[t].lower() in words for t in tokens.tolist()], bool)
+    return np.array(
+        [0 <= t < len(text) and text[t].lower() in words for t in tokens.tolist()], bool
+    )
 
 
 def _governs(pairs: Pairs) -> Flags:

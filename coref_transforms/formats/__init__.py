@@ -4,10 +4,9 @@ from coref_transforms.formats.conll_writer import format_conll
 from coref_transforms.formats.conllu_writer import format_conllu
 from coref_transforms.formats.inputs import Skipped
 from coref_transforms.formats.reading import read_documents, read_inputs
-from coref_transforms.formats.records import INPUT_FORMATS, ReadOptions
+from coref_transforms.formats.records import ReadOptions
 
 __all__ = [
-    "INPUT_FORMATS",
     "ReadOptions",
     "Skipped",
     "format_conll",

@@ -44,6 +44,8 @@ def brackets_by_token(
             opens[first].append(f"({opening(chain, mention)}")
             closes[last].insert(0, f"{closing(chain)})")
     return {
-        token: closes[token] + opens[token] + whole[token] if opens[token] else whole[token] + closes[token]
+        token: closes[token] + opens[token] + whole[token]
+        if opens[token]
+        else whole[token] + closes[token]
         for token in {*opens, *closes, *whole}
     }

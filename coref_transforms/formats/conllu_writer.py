@@ -23,7 +23,9 @@ def format_conllu(annotation: Annotation) -> str:
     else:
         lines = list(_new_lines(annotation))
     sentences = list(split_sentences(lines))
-    nodes = [columns for sentence in sentences for _, columns in sentence.nodes if "-" not in columns[ID]]
+    nodes = [
+        columns for sentence in sentences for _, columns in sentence.nodes if "-" not in columns[ID]
+    ]
     # A head's position counts empty nodes too.
     node_of = [number for number, columns in enumerate(nodes) if columns[ID].isdigit()]
     # Entity ids hold for a whole file, and a part holds many documents.
@@ -37,13 +39,18 @@ def format_conllu(annotation: Annotation) -> str:
     for columns in nodes:
         kept = [item for item in columns[MISC].split("|") if not item.startswith(_CITE_ENTITIES)]
         columns[MISC] = "|".join(kept) or "_"
-    for token, chunks in brackets_by_token(annotation, opening, lambda c: f"{prefix}e{c.id}").items():
+    for token, chunks in brackets_by_token(
+        annotation, opening, lambda c: f"{prefix}e{c.id}"
+    ).items():
         columns = nodes[node_of[token]]
         others = "" if columns[MISC] == "_" else f"|{columns[MISC]}"
         columns[MISC] = f"Entity={''.join(chunks)}{others}"
 
     header = next((line.strip() for line in lines if NEWDOC.match(line.strip())), None)
-    written = [header or f"# newdoc id = {one_line(document.id)}", f"# global.Entity = {DEFAULT_FIELDS}"]
+    written = [
+        header or f"# newdoc id = {one_line(document.id)}",
+        f"# global.Entity = {DEFAULT_FIELDS}",
+    ]
     for sentence in sentences:
         comments = (lines[index].strip() for index in sentence.comments)
         written += [c for c in comments if not NEWDOC.match(c) and not ENTITY_HEADER.match(c)]

@@ -14,7 +14,9 @@ _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8",
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x19]")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 _WHOLE_OBJECT = re.compile(r"\s*\{.*\}\s*,?\s*")
-_TABLE_HEADER = re.compile(r'(?:"?[\w ]{1,30}"?[,;\t])*"?text"?(?:[,;\t]"?\w{1,30}"?)*', re.IGNORECASE)
+_TABLE_HEADER = re.compile(
+    r'(?:"?[\w ]{1,30}"?[,;\t])*"?text"?(?:[,;\t]"?\w{1,30}"?)*', re.IGNORECASE
+)
 _CONLL_ROW = re.compile(r"\S+\s+\d+\s+\d+\s+\S+\s.*")
 
 
@@ -35,9 +37,16 @@ def detect_format(extension: str, text: str) -> str | None:
         return "conll"
     if nodes > len(rows) / 2 or any(map(NEWDOC.match, lines[:5])) or extension == "conllu":
         return "conllu"
-    if extension.endswith("conll") or sum(bool(_CONLL_ROW.fullmatch(r)) for r in rows) > 0.9 * len(rows) > 2:
+    if (
+        extension.endswith("conll")
+        or sum(bool(_CONLL_ROW.fullmatch(r)) for r in rows) > 0.9 * len(rows) > 2
+    ):
         return "conll"
-    if len(lines) > 1 and lines[0].strip().lower() != "text" and _TABLE_HEADER.fullmatch(lines[0].strip()):
+    if (
+        len(lines) > 1
+        and lines[0].strip().lower() != "text"
+        and _TABLE_HEADER.fullmatch(lines[0].strip())
+    ):
         is_spaced = ", " in lines[0]  # as prose is
         return "text" if is_spaced else "csv"
     return "text" if extension in _TEXT_EXTENSIONS or extension.isdigit() else None
@@ -45,7 +54,11 @@ def detect_format(extension: str, text: str) -> str | None:
 
 def _json_layout(extension: str, lines: list[str]) -> str:
     if not lines or lines[0].lstrip().startswith("["):
-        return "json" if lines and not (lines[1:] and extension != "json" and _is_line(lines[0], lines[1])) else "jsonl"
+        return (
+            "json"
+            if lines and not (lines[1:] and extension != "json" and _is_line(lines[0], lines[1]))
+            else "jsonl"
+        )
     is_indented = lines[0].strip() == "{" or any(line.strip() in ("}", "},") for line in lines)
     one_a_line = any(map(_WHOLE_OBJECT.fullmatch, lines[:2])) or extension != "json"
     return "jsonl" if one_a_line and not is_indented else "json"

@@ -55,7 +55,9 @@ def parse_fields(record: Any, default_id: str, options: ReadOptions) -> Document
     if isinstance(record, str):
         return Document(default_id, record)
     if not isinstance(record, dict):
-        raise BadInput(f'the record is {excerpt(record)}: write an object such as {{"text": "..."}}')
+        raise BadInput(
+            f'the record is {excerpt(record)}: write an object such as {{"text": "..."}}'
+        )
     text_field = find_field(record, options.text_field, TEXT_FIELDS)
     id_field = find_field(record, options.id_field, ID_FIELDS)
     if options.id_field and not id_field:
@@ -79,7 +81,9 @@ def parse_fields(record: Any, default_id: str, options: ReadOptions) -> Document
 
 def _as_id(value: Any) -> str:
     if isinstance(value, float) and (value.is_integer() or value != value):
-        value = int(value) if value == value else None  # tables turn 7 into 7.0, and nothing into NaN
+        value = (
+            int(value) if value == value else None
+        )  # tables turn 7 into 7.0, and nothing into NaN
     return "" if value is None else str(value).strip()
 
 

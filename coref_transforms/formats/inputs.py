@@ -127,10 +127,14 @@ def _files_under(filesystem: Any, folder: str) -> list[str]:
 def _sort_out(filesystem: Any, paths: Iterable[str], root: str) -> Iterator[InputFile | Skipped]:
     names = sorted(path.removeprefix(root).lstrip("/") for path in paths)
     marker = f"/{STATE_FOLDER}/"
-    outputs = tuple({f"/{name}".partition(marker)[0] + "/" for name in names if marker in f"/{name}"})
+    outputs = tuple(
+        {f"/{name}".partition(marker)[0] + "/" for name in names if marker in f"/{name}"}
+    )
     for name in names:
         url = full_name(filesystem, posixpath.join(root, name))
-        if f"/{name}".startswith(outputs) and not ("/" in outputs and name.startswith("documents/")):
+        if f"/{name}".startswith(outputs) and not (
+            "/" in outputs and name.startswith("documents/")
+        ):
             continue  # an earlier run's output must not become the next one's input
         if "/." in f"/{name}" or "__MACOSX/" in name:
             yield Skipped(url, "hidden")

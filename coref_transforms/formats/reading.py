@@ -98,7 +98,9 @@ def _choose_format(file: InputFile, stream: Stream, options: ReadOptions) -> str
     return kind or "text"
 
 
-def _read_stream(file: InputFile, stream: Stream, kind: str, options: ReadOptions) -> Iterator[Read]:
+def _read_stream(
+    file: InputFile, stream: Stream, kind: str, options: ReadOptions
+) -> Iterator[Read]:
     if kind == "parquet":
         yield from _from_fields(_parquet_rows(file, stream), "row", file, options)
         return
@@ -112,7 +114,9 @@ def _read_stream(file: InputFile, stream: Stream, kind: str, options: ReadOption
     elif kind == "json":
         yield from _from_fields(json_values(text), "line", file, options)
     else:
-        yield from _from_fields(table_rows(lines_of(text), kind == "tsv", options), "line", file, options)
+        yield from _from_fields(
+            table_rows(lines_of(text), kind == "tsv", options), "line", file, options
+        )
 
 
 def _from_columns(lines: Iterable[str], kind: str, file: InputFile) -> Iterator[Read]:

@@ -5,9 +5,8 @@ from __future__ import annotations
 import codecs
 from dataclasses import dataclass
 
+from schemas.choices import INPUT_FORMATS
 from schemas.errors import UsageError
-
-INPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu")
 
 MAX_DOCUMENT_CHARACTERS = 10_000_000  # five times Middlemarch
 MAX_LINE_CHARACTERS = 64_000_000  # a line or cell may hold a whole tokenised document

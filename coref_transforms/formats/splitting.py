@@ -41,8 +41,11 @@ def _may_be_token(line: str) -> bool:
     columns = line.split()
     if len(columns) < 2 or columns[0].startswith("#"):
         return False
-    return "\t" in line.strip() or columns[0].isdecimal() or columns[-1] in ("-", "_") or (
-        len(columns) > 3 and columns[1].isdecimal() and columns[2].isdecimal()
+    return (
+        "\t" in line.strip()
+        or columns[0].isdecimal()
+        or columns[-1] in ("-", "_")
+        or (len(columns) > 3 and columns[1].isdecimal() and columns[2].isdecimal())
     )
 
 

@@ -123,7 +123,9 @@ def encoding_of(head: bytes, named: str | None) -> tuple[str, str]:
 
 def as_text(stream: Stream, named: str | None, keep_line_ends: bool) -> IO[str]:
     encoding, errors = encoding_of(stream.head, named)
-    return io.TextIOWrapper(io.BufferedReader(stream), encoding, errors, "" if keep_line_ends else None)
+    return io.TextIOWrapper(
+        io.BufferedReader(stream), encoding, errors, "" if keep_line_ends else None
+    )
 
 
 def lines_of(text: IO[str], skip_long: bool = False) -> Iterator[str]:

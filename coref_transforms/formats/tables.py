@@ -45,9 +45,13 @@ def _names(cells: list[str]) -> list[str]:
     return names
 
 
-def _find_header(head: list[str], delimiters: str, options: ReadOptions) -> tuple[int, str, list[str]]:
+def _find_header(
+    head: list[str], delimiters: str, options: ReadOptions
+) -> tuple[int, str, list[str]]:
     def split(line: str, delimiter: str) -> list[str]:
-        return next(csv.reader([line.strip("\r\n")], delimiter=delimiter, skipinitialspace=True), [])
+        return next(
+            csv.reader([line.strip("\r\n")], delimiter=delimiter, skipinitialspace=True), []
+        )
 
     for number, line in enumerate(head, 1):
         for delimiter in delimiters:
@@ -55,7 +59,9 @@ def _find_header(head: list[str], delimiters: str, options: ReadOptions) -> tupl
             # A title such as "Text" must not pass for the header of a table with more columns.
             is_title = len(header) == 1 and any(
                 find_field(cells, options.text_field, TEXT_FIELDS) and len(cells) > 1
-                for cells in (split(later, each) for later in head[number : number + 3] for each in delimiters)
+                for cells in (
+                    split(later, each) for later in head[number : number + 3] for each in delimiters
+                )
             )
             if find_field(header, options.text_field, TEXT_FIELDS) and not is_title:
                 return number, delimiter, header

@@ -28,7 +28,9 @@ def parse_tokenised(record: dict[str, Any], document_id: str, text: str | None) 
     starts = list(accumulate(lengths, initial=0))[:-1]
     speakers = _flatten(record["speakers"], "speakers") if record.get("speakers") else None
     if speakers is not None and len(speakers) != len(words):
-        raise BadInput(f"there are {len(speakers)} speakers for {len(words)} words: give one a word")
+        raise BadInput(
+            f"there are {len(speakers)} speakers for {len(words)} words: give one a word"
+        )
     clusters = record.get("clusters")
     chains = None if clusters is None else parse_clusters(clusters, len(words))
     if "subtoken_map" in record:
@@ -104,5 +106,7 @@ def _join_subwords(
                 words.append("")
             words[-1] += subword.removeprefix("##")
         word_of.append(max(0, len(words) - 1))
-    starts = [n for n, at in enumerate(firsts) if not n or sentences[at] != sentences[firsts[n - 1]]]
+    starts = [
+        n for n, at in enumerate(firsts) if not n or sentences[at] != sentences[firsts[n - 1]]
+    ]
     return word_of, firsts, words, starts

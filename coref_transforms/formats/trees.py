@@ -59,4 +59,6 @@ def is_forest(heads: Sequence[int]) -> bool:
 
 def universal_tag(tag: str, relation: str) -> str:
     """The nearest universal tag to a Penn Treebank one."""
-    return _BY_RELATION.get(relation) or _UNIVERSAL_OF_PENN.get(tag[:3], _UNIVERSAL_OF_PENN.get(tag[:2], "X"))
+    return _BY_RELATION.get(relation) or _UNIVERSAL_OF_PENN.get(
+        tag[:3], _UNIVERSAL_OF_PENN.get(tag[:2], "X")
+    )

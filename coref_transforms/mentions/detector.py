@@ -57,7 +57,7 @@ def score_candidates(features: CandidateFeatures, detector: LinearModel) -> NDAr
     """Return the log-odds that each candidate is a mention, with exactly these boundaries."""
     count = len(features.candidates)
     log_odds = np.full(count, detector.weights.get(BIAS, 0.0))
-    for name, by_value in _weights_by_feature(detector.weights).items():
+    for name, by_value in weights_by_feature(detector.weights).items():
         if name in ENCODER_SCORES:
             log_odds += by_value[""] * features[name]
         else:
@@ -93,7 +93,7 @@ def _opens_run(values: NDArray[Any]) -> NDArray[np.bool_]:
     return opens
 
 
-def _weights_by_feature(weights: dict[str, float]) -> dict[str, dict[str, float]]:
+def weights_by_feature(weights: dict[str, float]) -> dict[str, dict[str, float]]:
     """Group weights by feature, once a detector: grouping costs more than scoring a document."""
     entry = _grouped.get(id(weights))
     if entry is not None:

@@ -4,14 +4,11 @@ from coref_transforms.metrics.chains import count_document
 from coref_transforms.metrics.comparison import count_annotation
 from coref_transforms.metrics.counts import METRICS, Counts, scores
 from coref_transforms.metrics.groups import group_of, total_by_group
-from coref_transforms.metrics.matching import MATCHES, SINGLETONS
 from coref_transforms.metrics.significance import Comparison, permutation_test
 from coref_transforms.metrics.tables import format_groups, format_scores
 
 __all__ = [
-    "MATCHES",
     "METRICS",
-    "SINGLETONS",
     "Comparison",
     "Counts",
     "count_annotation",

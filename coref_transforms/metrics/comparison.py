@@ -11,10 +11,10 @@ from coref_transforms.analysis.heads import span_heads
 from coref_transforms.metrics.chains import count_document
 from coref_transforms.metrics.counts import METRICS, Counts
 from coref_transforms.metrics.labelling import Labelling
-from coref_transforms.metrics.matching import MATCHES
 from coref_transforms.metrics.positions import shared_positions
 from schemas.analysis import Parse
 from schemas.annotation import Annotation
+from schemas.choices import MATCHES
 from schemas.document import Document, Ints, Span
 from schemas.errors import CorefbeamError
 

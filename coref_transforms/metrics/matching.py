@@ -7,12 +7,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from coref_transforms.metrics.alignment import best_alignment
+from schemas.choices import SINGLETONS
 from schemas.document import Span
 
 AnyMention = TypeVar("AnyMention", bound=Hashable)
 
-SINGLETONS = ("drop", "keep")
-MATCHES = ("exact", "head")
 
 # Far below any difference in coverage, yet far above the rounding of a float.
 _TIE_BREAK = 1e-9

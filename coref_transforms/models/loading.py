@@ -113,10 +113,13 @@ class Model:
                 self._scorers[scheme] = Scorers(weights.schemes[scheme], weights.feature_set)
             return self._scorers[scheme]
 
-    def verify(self) -> None:
-        """Check every file now, so that a job fails before it starts its workers."""
-        self._verify(ENCODER, self.encoder_folder)
-        self._verify(LEXICONS, self.lexicon_folder)
+    def check_features(self, scheme: str) -> None:
+        """Refuse damaged lexicons or unknown features now, and not once for each document."""
+        from coref_transforms.mentions.detector import weights_by_feature
+
+        scorers = self.scorers(scheme)
+        weights_by_feature(scorers.weights.detector.weights)
+        _ = self.lexicons, scorers.easy_first, scorers.pairwise, scorers.maxent, scorers.confidence
 
     def _verify(self, part: str, folder: Path) -> None:
         for name, checksum in part_checksums(self.description["checksums"], part).items():

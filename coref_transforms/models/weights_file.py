@@ -15,12 +15,11 @@ from coref_transforms.models.description import (
     damaged,
     parse_json_object,
 )
-from schemas.analysis import SCHEMES
+from schemas.choices import FEATURE_SETS, SCHEMES
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel, SchemeWeights, Weights
 
 WEIGHTS_FORMAT = "corefbeam-weights"
-FEATURE_SETS = ("classic", "all")
 LINEAR_MODELS = tuple(
     field.name for field in dataclasses.fields(SchemeWeights) if field.type == "LinearModel"
 )

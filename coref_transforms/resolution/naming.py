@@ -32,7 +32,9 @@ def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | N
         row = max(forms, key=lambda row: len(table.names[row]))
     else:
         tags = table.analysis.tags
-        nouns = (r for r in rows if table.kind[r] != Kind.PRONOUN and tags[table.head[r]] not in _VERBS)
+        nouns = (
+            r for r in rows if table.kind[r] != Kind.PRONOUN and tags[table.head[r]] not in _VERBS
+        )
         row = next(nouns, -1)
         if row < 0:
             return None
@@ -43,7 +45,9 @@ def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | N
 
 def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
     votes = table.semantic_type[rows].tolist()
-    votes = [kind for kind in votes if kind] or table.analysis.entity_types[table.head[rows]].tolist()
+    votes = [kind for kind in votes if kind] or table.analysis.entity_types[
+        table.head[rows]
+    ].tolist()
     return ENTITY_TYPES[max(dict.fromkeys(votes), key=votes.count)]
 
 

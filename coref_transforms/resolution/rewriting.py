@@ -60,24 +60,37 @@ class Rewriter:
         if word in _POSSESSIVE or (word == "her" and analysis.tags[head] == TAG["PRP$"]):
             is_plural = analysis.tags[name.end - 1] in _PLURAL and replacement.endswith("s")
             replacement += self._apostrophe + "s" * (not is_plural)
-        return Edit(int(analysis.offsets[start, 0]), int(analysis.offsets[end - 1, 1]), replacement, chain)
+        return Edit(
+            int(analysis.offsets[start, 0]), int(analysis.offsets[end - 1, 1]), replacement, chain
+        )
 
     def _is_description(self, row: int) -> bool:
         """ "Acme is the leader" and "Acme, the leader" would lose their meaning."""
         table = self._table
-        says_something = table.head[row] in self._predicates or table.relation[row] == RELATION["appos"]
+        says_something = (
+            table.head[row] in self._predicates or table.relation[row] == RELATION["appos"]
+        )
         points_back = table.kind[row] == Kind.DEFINITE and table.determiner[row] in _POINTS_BACK
         return points_back and not says_something
 
     def _in_case(self, name: Name, is_capitalised: bool) -> str:
         first = self._analysis.words[name.start]
-        if self._analysis.tags[name.start] in _PROPER or first == "I" or not first[1:].islower() and first != "A":
+        if (
+            self._analysis.tags[name.start] in _PROPER
+            or first == "I"
+            or not first[1:].islower()
+            and first != "A"
+        ):
             return name.text  # as in "eBay" and "NASA"
         if is_capitalised:
             return name.text[0].upper() + name.text[1:]
         # A capital is the word's own, as in "French", unless the word opened a sentence or quotation.
         before = self._analysis.words[name.start - 1] if name.start else "."
         sentences = self._analysis.sentences
-        opened = not before[-1].isalnum() and before != "," or sentences[name.start - 1] != sentences[name.start]
+        opened = (
+            not before[-1].isalnum()
+            and before != ","
+            or sentences[name.start - 1] != sentences[name.start]
+        )
         is_own = self._table.lexicons.demonyms.get(first.lower()) is not None
         return name.text[0].lower() + name.text[1:] if opened and not is_own else name.text

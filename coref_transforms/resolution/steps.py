@@ -64,10 +64,14 @@ def build_annotation(
     names = [choose_name(table, rows, text) for rows in groups]
     for number, (rows, name) in enumerate(zip(groups, names, strict=True)):
         members = [
-            Mention(starts[r], ends[r], text[starts[r] : ends[r]], *spans[r], confidence[r], heads[r])
+            Mention(
+                starts[r], ends[r], text[starts[r] : ends[r]], *spans[r], confidence[r], heads[r]
+            )
             for r in rows
         ]
-        annotation.chains.append(Chain(number, name and name.text, chain_type(table, rows), members))
+        annotation.chains.append(
+            Chain(number, name and name.text, chain_type(table, rows), members)
+        )
     if settings.resolved_text or settings.resolve_descriptions:
         rewriter = Rewriter(table, text, settings.resolve_descriptions)
         annotation.resolved_text, annotation.edits = rewriter.rewrite(groups, names)
@@ -86,7 +90,9 @@ def build_annotation(
 
 def _gold_spans(document: Document) -> list[Span]:
     if document.gold is None:
-        raise CorefbeamError("it has no gold mentions: give CoNLL, CoNLL-U or jsonlines with chains")
+        raise CorefbeamError(
+            "it has no gold mentions: give CoNLL, CoNLL-U or jsonlines with chains"
+        )
     return [span for chain in document.gold.chains for span in chain]
 
 

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from coref_transforms.formats import ReadOptions, Skipped, read_inputs
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings, analyse
-from coref_transforms.training.detector import Labelled
+from schemas.analysis import Labelled
 from schemas.document import Document, Rejection
 from schemas.errors import CorefbeamError
 
 
-def read_gold(places: Sequence[str], options: ReadOptions | None = None) -> list[Document]:
+def require_gold(
+    items: Iterable[Document | Rejection | Skipped],
+) -> Iterator[Document | Skipped]:
     """Every document must be readable and have gold chains: a partial corpus would mislead."""
-    documents = []
-    for item in read_inputs(places, options or ReadOptions()):
+    for item in items:
         if isinstance(item, Rejection):
             raise CorefbeamError(f"{item.where}: {item.reason}")
-        if not isinstance(item, Skipped):
-            if item.gold is None:
-                raise CorefbeamError(
-                    f"{item.where}: document {item.id!r} has no gold chains. Give CoNLL-2012, "
-                    "CorefUD CoNLL-U, or jsonlines with clusters"
-                )
-            documents.append(item)
+        if isinstance(item, Document) and item.gold is None:
+            raise CorefbeamError(
+                f"{item.where}: document {item.id!r} has no gold chains. Give CoNLL-2012, "
+                "CorefUD CoNLL-U, or jsonlines with clusters"
+            )
+        yield item
+
+
+def read_gold(places: Sequence[str], options: ReadOptions | None = None) -> list[Document]:
+    items = require_gold(read_inputs(places, options or ReadOptions()))
+    documents = [item for item in items if isinstance(item, Document)]
     if not any(len(chain) > 1 for each in documents if each.gold for chain in each.gold.chains):
         raise CorefbeamError(
             f"{', '.join(places)}: there are no gold chains of two mentions. Give an annotated corpus"

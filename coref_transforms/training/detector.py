@@ -22,13 +22,10 @@ from coref_transforms.mentions.features import (
 )
 from coref_transforms.training.maxent import calibrate, fit_maxent
 from coref_transforms.training.selection import gain_ratio
-from schemas.analysis import Analysis
+from schemas.analysis import Analysis, Labelled
 from schemas.document import Span
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel
-
-Labelled = tuple[Analysis, Sequence[Sequence[Span]]]
-"""An analysis and its gold chains."""
 
 _THRESHOLDS = np.arange(1, 20) / 20
 _DECIMALS = 4

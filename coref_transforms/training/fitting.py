@@ -13,12 +13,12 @@ from coref_transforms.decoders.confidence import chain_links
 from coref_transforms.decoders.scoring import JoinModel, pair_support, select_pairs
 from coref_transforms.features import Lexicons, MentionTable
 from coref_transforms.features.joins import JoinFeatures
-from coref_transforms.features.local import FEATURE_SETS
+from coref_transforms.features.local import FEATURES_OF_SET
 from coref_transforms.mentions import detect_mentions, given_mentions
-from coref_transforms.training.detector import Labelled, fit_detector
+from coref_transforms.training.detector import fit_detector
 from coref_transforms.training.examples import Example
 from coref_transforms.training.imitation import fit_by_imitation
-from coref_transforms.training.pair_model import INSTANCE_METHODS, Instances, calibrated
+from coref_transforms.training.pair_model import Instances, calibrated
 from coref_transforms.training.perceptron import (
     Episode,
     Perceptron,
@@ -27,10 +27,10 @@ from coref_transforms.training.perceptron import (
     pairwise_pass,
 )
 from coref_transforms.training.tuning import tune_halt, tune_pair_model, tune_pairwise
+from schemas.analysis import Labelled
+from schemas.choices import INSTANCE_METHODS
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel, SchemeWeights
-
-LEARNERS = ("perceptron", "imitation")
 
 # Short training documents seldom hold these cases, but one mistake in them ruins a novel or an
 # interview. So the imitation learner's weights, which are log odds, are held to these bounds.
@@ -99,7 +99,7 @@ class _Fitter:
         self, weights: SchemeWeights, train: list[Example], dev: list[Example], options: FitOptions
     ) -> None:
         self.weights, self.train, self.dev, self.options = weights, train, dev, options
-        self.features = FEATURE_SETS[options.feature_set]
+        self.features = FEATURES_OF_SET[options.feature_set]
         self.is_classic = options.feature_set == "classic"
         self.scores: dict[str, float] = {}
 

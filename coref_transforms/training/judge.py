@@ -6,8 +6,6 @@ from collections import Counter
 
 from coref_transforms.training.examples import Example
 
-METRICS = ("b_cubed", "muc")
-
 
 class Judge:
     """Follows one document's joins. B-cubed is the paper's "all" variant."""
@@ -45,7 +43,9 @@ class Judge:
         if self._metric == "muc":
             return recalled + len(shared), key_total, precise + len(shared), response_total + 1
         recalled += sum(2 * product / self._sizes[entity] for entity, product in shared.items())
-        squares = [sum(n * n for n in self._held[c].values()) + self._spurious[c] for c in (one, other)]
+        squares = [
+            sum(n * n for n in self._held[c].values()) + self._spurious[c] for c in (one, other)
+        ]
         lengths = self._lengths[one], self._lengths[other]
         precise += (sum(squares) + 2 * sum(shared.values())) / sum(lengths)
         precise -= squares[0] / lengths[0] + squares[1] / lengths[1]

@@ -18,8 +18,8 @@ from coref_transforms.features.local import (
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.training.examples import Example
 from coref_transforms.training.maxent import calibrate, fit_maxent
+from schemas.choices import INSTANCE_METHODS
 
-INSTANCE_METHODS = ("mccarthy-lehnert", "soon", "ng-cardie")
 _BIAS = "AlwaysCompatible"
 _MOST_NEGATIVES = 300_000
 _CONTEXT_PENALTY = 3.0

@@ -57,7 +57,9 @@ class Episode:
         cluster = features.describe(Clusters(pairs.table), pairs.earlier, pairs.later)
         labels = example.labels(pairs)
         pairs = pairs.take(slice(None))  # a copy without the computed features, to save memory
-        return cls(example, pairs, features, local, cluster.astype(np.float16), contexts(pairs), labels)
+        return cls(
+            example, pairs, features, local, cluster.astype(np.float16), contexts(pairs), labels
+        )
 
 
 class Perceptron:
@@ -110,7 +112,9 @@ class Perceptron:
         return vector[:split].reshape(len(CONTEXTS), -1), vector[split:HALT]
 
 
-def pairwise_pass(learner: Perceptron, episodes: Sequence[Episode], random: np.random.Generator) -> None:
+def pairwise_pass(
+    learner: Perceptron, episodes: Sequence[Episode], random: np.random.Generator
+) -> None:
     """The baseline's training: every JOIN of the start state is set against HALT."""
     for index in random.permutation(len(episodes)).tolist():
         episode = episodes[index]
@@ -121,7 +125,9 @@ def pairwise_pass(learner: Perceptron, episodes: Sequence[Episode], random: np.r
         while done < len(order):
             ahead = slice(done, done + _LOOK_AHEAD)
             scores = learner.local_scores(local[ahead], context[ahead])
-            wrong = (scores + cluster[ahead] @ learner.cluster > learner.vector[HALT]) != labels[ahead]
+            wrong = (scores + cluster[ahead] @ learner.cluster > learner.vector[HALT]) != labels[
+                ahead
+            ]
             seen = int(wrong.argmax()) + 1 if wrong.any() else len(wrong)
             learner.used(seen)
             done += seen
@@ -151,7 +157,10 @@ class _Rollout:
         count = len(episode.pairs)
         self.actions = Actions(episode.pairs, np.zeros(count, np.float32), episode.features)
         self.judge = Judge(episode.example, settings.metric)
-        self.local, self.cluster = episode.local.astype(np.float32), episode.cluster.astype(np.float32)
+        self.local, self.cluster = (
+            episode.local.astype(np.float32),
+            episode.cluster.astype(np.float32),
+        )
         self.action_of = np.arange(count)
         self.is_open = np.ones(count, bool)  # by pair
         self.may_gain = episode.labels.copy()  # by action

@@ -43,11 +43,15 @@ def tune_halt(
     return best_threshold(
         examples,
         _grid(examples, lowest),
-        lambda halt: map(closure, selected, (p[s > halt] for p, s in zip(links, lowest, strict=True))),
+        lambda halt: map(
+            closure, selected, (p[s > halt] for p, s in zip(links, lowest, strict=True))
+        ),
     )
 
 
-def tune_pairwise(examples: Sequence[Example], selected: Sequence[Pairs], scorers: Scorers) -> Tuned:
+def tune_pairwise(
+    examples: Sequence[Example], selected: Sequence[Pairs], scorers: Scorers
+) -> Tuned:
     scores = [initial_scores(pairs, scorers, scorers.pairwise) for pairs in selected]
     best = []
     for pairs, own in zip(selected, scores, strict=True):
@@ -97,7 +101,9 @@ def tune_pair_model(
 
 def _grid(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> np.ndarray:
     """Thresholds that let through from half to five quarters of the gold number of links."""
-    ranked = -np.sort(-np.concatenate([*scores, [min(map(min, filter(len, scores)), default=0) - 1]]))
+    ranked = -np.sort(
+        -np.concatenate([*scores, [min(map(min, filter(len, scores)), default=0) - 1]])
+    )
     links = sum(len(chain) - 1 for example in examples for chain in example.gold)
     counts = np.linspace(0.5 * links, 1.25 * links, _STEPS).astype(int)
     return ranked[np.minimum(counts, len(ranked) - 1)]

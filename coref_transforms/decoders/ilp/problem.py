@@ -14,7 +14,6 @@ import numpy as np
 from coref_transforms.features.categories import Flags, Indices
 from coref_transforms.features.selection import connected_components
 
-STRATEGIES = ("full", "loose-1", "loose-2")
 _SCALE = 1000  # whole gains make "optimal" exact, and CP-SAT needs them
 _LARGEST_ODDS = 30.0
 

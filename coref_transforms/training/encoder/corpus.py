@@ -1,34 +1,24 @@
-"""A recipe's sources as passages: pieces of documents, each with the labels that it has."""
+"""A recipe's sources as passages."""
 
 from __future__ import annotations
 
 import csv
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from coref_transforms.analysis.layout import Layout, changes, lay_out
+from coref_transforms.analysis.layout import changes, lay_out
 from coref_transforms.formats import read_documents
+from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Source
+from coref_transforms.training.encoder.transcripts import as_transcript
 from schemas.analysis import ENTITY_TYPE, Parse
-from schemas.document import Document, Ints, Rejection, Span
+from schemas.document import Document, Rejection, Span
 from schemas.errors import CorefbeamError
 
 PASSAGE_WORDS = 1600  # the cost of the link loss grows with the square of this
-
-
-@dataclass
-class Passage:
-    layout: Layout
-    sentences: Ints | None = None
-    parse: Parse | None = None
-    chains: dict[str, list[list[Span]]] = field(default_factory=dict)  # by scheme
-    types: dict[Span, int] = field(default_factory=dict)
-    verdicts: list[tuple[Span, Span, bool]] = field(default_factory=list)  # do these two corefer?
-    lesson: Path | None = None  # the teacher's labels
 
 
 def source_files(data: Path, pattern: str, source: Source, held_out: bool = False) -> list[Path]:
@@ -64,6 +54,8 @@ def load_passages(source: Source, data: Path, longest: int = PASSAGE_WORDS) -> l
             for documents in zip(*versions, strict=True)
             for piece in _divide(_passage(dict(zip(patterns, documents, strict=True))), longest)
         ]
+    if source.as_transcripts:
+        passages = list(filter(None, map(as_transcript, passages)))
     if source.most_words:
         random.Random(0).shuffle(passages)
         totals = np.cumsum([len(passage.layout) for passage in passages])

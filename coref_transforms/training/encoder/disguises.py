@@ -8,7 +8,7 @@ import numpy as np
 
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.features import Lexicons
-from coref_transforms.training.encoder.corpus import Passage
+from coref_transforms.training.encoder.passage import Passage
 from schemas.analysis import RELATION, TAG, Parse
 
 _POSSESSIVES = {"his": "her", "her": "his"}

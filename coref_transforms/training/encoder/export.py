@@ -30,7 +30,10 @@ class _WordGraph(nn.Module):
 
     def __init__(self, network: Network) -> None:
         super().__init__()
-        self.body, self.heads = copy.deepcopy(network.body).cpu(), copy.deepcopy(network.heads).cpu()
+        self.body, self.heads = (
+            copy.deepcopy(network.body).cpu(),
+            copy.deepcopy(network.heads).cpu(),
+        )
         fuse(self.body.transformer)
 
     def forward(

@@ -23,7 +23,9 @@ class ByteEmbedding(nn.Module):
 
 class _Attention(torch.autograd.Function):
     @staticmethod
-    def forward(_: Any, query: Tensor, key: Tensor, value: Tensor, bias: Tensor, heads: int) -> Tensor:
+    def forward(
+        _: Any, query: Tensor, key: Tensor, value: Tensor, bias: Tensor, heads: int
+    ) -> Tensor:
         packed = torch.cat([query, key, value], 2) + bias
         parts = packed.unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4)
         return functional.scaled_dot_product_attention(*parts).transpose(1, 2).flatten(2)
@@ -46,7 +48,9 @@ class FusedLayer(nn.Module):
 
     def forward(self, hidden: Tensor, *_: Any, **__: Any) -> Tensor:
         layer, attention = self.layer, self.layer.attention.self
-        parts = (hidden @ part.weight.T for part in (attention.query, attention.key, attention.value))
+        parts = (
+            hidden @ part.weight.T for part in (attention.query, attention.key, attention.value)
+        )
         attended = _Attention.apply(*parts, self.bias, attention.num_attention_heads)
         hidden = layer.attention.output(attended, hidden)
         return layer.output(layer.intermediate(hidden), hidden)

@@ -11,7 +11,8 @@ from torch.nn import functional
 from coref_transforms.analysis.pairs import PAIR_FEATURE_VALUES, ROUGH_SCALE, ROUGH_WIDTH
 from coref_transforms.analysis.windows import UNKNOWN_START
 from coref_transforms.training.encoder.body import SlicedDropout
-from schemas.analysis import ENTITY_TYPES, RELATIONS, SCHEMES, TAGS
+from schemas.analysis import ENTITY_TYPES, RELATIONS, TAGS
+from schemas.choices import SCHEMES
 
 IMPOSSIBLE = -1e4
 _POINTER_WIDTH = 64

@@ -13,8 +13,8 @@ import torch
 
 from coref_transforms.analysis.heads import break_cycles
 from coref_transforms.analysis.windows import make_windows
-from coref_transforms.training.encoder.corpus import Passage
 from coref_transforms.training.encoder.network import Network
+from coref_transforms.training.encoder.passage import Passage
 from schemas.analysis import Parse
 from schemas.document import Floats, Ints
 

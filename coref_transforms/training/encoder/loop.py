@@ -14,8 +14,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from coref_transforms.training.encoder.corpus import Passage
 from coref_transforms.training.encoder.objective import Objective, total_loss
+from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Recipe
 from coref_transforms.training.encoder.scoring import dev_scores
 from schemas.errors import CorefbeamError
@@ -87,9 +87,7 @@ def _identity(recipe: Recipe) -> str:
 
 
 class Trainer:
-    def __init__(
-        self, objective: Objective, folder: Path, say: Callable[[str], None]
-    ) -> None:
+    def __init__(self, objective: Objective, folder: Path, say: Callable[[str], None]) -> None:
         network, recipe = objective.network, objective.recipe
         self.objective, self.network, self.recipe, self.say = objective, network, recipe, say
         self.path = folder / CHECKPOINT

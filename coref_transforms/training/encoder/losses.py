@@ -13,12 +13,13 @@ from coref_transforms.analysis.heads import span_anchors, span_heads
 from coref_transforms.analysis.layout import changes
 from coref_transforms.analysis.pairs import ROUGH_SCALE, ROUGH_WIDTH, distance_penalties
 from coref_transforms.analysis.windows import Longs
-from coref_transforms.training.encoder.corpus import Passage
 from coref_transforms.training.encoder.heads import IMPOSSIBLE
 from coref_transforms.training.encoder.lessons import Lesson
 from coref_transforms.training.encoder.network import Network, Reading
+from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.targets import Targets, gold_targets, taught_targets
-from schemas.analysis import SCHEMES, Parse
+from schemas.analysis import Parse
+from schemas.choices import SCHEMES
 from schemas.document import Ints
 
 WEIGHTS = {

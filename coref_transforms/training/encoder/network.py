@@ -17,7 +17,8 @@ from coref_transforms.analysis.windows import UNKNOWN_START, Longs, Subwords, Wi
 from coref_transforms.training.encoder.body import Body
 from coref_transforms.training.encoder.heads import IMPOSSIBLE, LinkScorer, WordHeads
 from coref_transforms.training.encoder.recipe import Shape
-from schemas.analysis import SCHEMES, Parse
+from schemas.analysis import Parse
+from schemas.choices import SCHEMES
 from schemas.document import Ints
 
 _ANCHOR_PROBABILITY = 0.08

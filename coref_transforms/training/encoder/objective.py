@@ -13,11 +13,11 @@ from coref_transforms.analysis.windows import Window, make_windows
 from coref_transforms.features import Lexicons
 from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.models.description import LEXICONS
-from coref_transforms.training.encoder.corpus import Passage
 from coref_transforms.training.encoder.disguises import GenderSwap, lower_case, withhold_layout
 from coref_transforms.training.encoder.lessons import Lesson
 from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
 from coref_transforms.training.encoder.network import Network
+from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Recipe
 
 _SAMPLED_LESSONS = 60
@@ -48,7 +48,9 @@ class Objective:
         for passage, lesson in zip(passages, lessons, strict=True):
             layout = withhold_layout(passage, random)
             parse = passage.parse or (lesson.parse if lesson else None)
-            swapped.append(bool(recipe.genders_swapped) and random.random() < recipe.genders_swapped)
+            swapped.append(
+                bool(recipe.genders_swapped) and random.random() < recipe.genders_swapped
+            )
             if swapped[-1] and parse:
                 layout = self._swap.apply(layout, parse, random)
             if recipe.lower_cased and random.random() < recipe.lower_cased:
@@ -70,7 +72,9 @@ class Objective:
                 totals[name] = totals[name] + loss if name in totals else loss
         return totals
 
-    def _windows(self, passage: Passage, shown: Layout, random: np.random.Generator) -> list[Window]:
+    def _windows(
+        self, passage: Passage, shown: Layout, random: np.random.Generator
+    ) -> list[Window]:
         shape, subwords = self.network.shape, self.network.subwords
         if not shape.frozen_layers:
             size = int(shape.window * random.uniform(0.7, 1.1))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from coref_transforms.analysis.windows import STRETCH
-from schemas.analysis import SCHEMES
+from schemas.choices import SCHEMES
 from schemas.errors import CorefbeamError
 
 if sys.version_info >= (3, 11):
@@ -28,6 +28,7 @@ class Source:
     leave_out: list[str] = field(default_factory=list)  # patterns of file names
     hold_out_every: int = 0  # keep each nth file back, to fit the decoders on
     most_words: int = 0  # take a sample of this size
+    as_transcripts: bool = False  # only the dialogues, with "Name:" before each turn
     taught: bool = True  # by the teacher, if the recipe has one
     description: str = ""
     licence: str = ""

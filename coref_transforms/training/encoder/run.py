@@ -13,15 +13,16 @@ import torch
 import transformers
 from torch import Tensor
 
-from coref_transforms.training.encoder.corpus import Passage, load_passages
+from coref_transforms.training.encoder.corpus import load_passages
 from coref_transforms.training.encoder.export import export_encoder
 from coref_transforms.training.encoder.lessons import lesson_name, predict
 from coref_transforms.training.encoder.loop import Step, Trainer, plan_steps, read_checkpoint
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.objective import Objective, total_loss
+from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.pruning import choose_kept, prune
 from coref_transforms.training.encoder.recipe import Recipe, read_recipe
-from schemas.analysis import SCHEMES
+from schemas.choices import SCHEMES
 from schemas.errors import CorefbeamError
 
 _PRUNING_STEPS = 24
@@ -67,7 +68,9 @@ class Workshop:
             return network, state["scores"]
 
         sources = {name: load_passages(each, self.data) for name, each in recipe.sources.items()}
-        dev = [passage for each in recipe.dev.values() for passage in load_passages(each, self.data)]
+        dev = [
+            passage for each in recipe.dev.values() for passage in load_passages(each, self.data)
+        ]
         taught = [p for name, own in sources.items() if recipe.sources[name].taught for p in own]
         if recipe.teacher:
             self._teach(path.parent / recipe.teacher, taught)

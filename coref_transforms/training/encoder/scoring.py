@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from coref_transforms.metrics import Counts, count_document, scores
-from coref_transforms.training.encoder.corpus import Passage
 from coref_transforms.training.encoder.lessons import Lesson, follow_links, predict
 from coref_transforms.training.encoder.network import Network
-from schemas.analysis import SCHEMES
+from coref_transforms.training.encoder.passage import Passage
+from schemas.choices import SCHEMES
 from schemas.document import Span
 
 

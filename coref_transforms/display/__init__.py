@@ -1,0 +1,1 @@
+"""Showing annotations to people: in a terminal, and as a page."""

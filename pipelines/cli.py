@@ -1,0 +1,71 @@
+"""The `corefbeam` command."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Sequence
+
+from pipelines.arguments import make_parser
+from pipelines.console import say
+from schemas.errors import CorefbeamError, UsageError
+
+_RUN_ON_BEAM = ("annotate", "rescore", "evaluate")
+# Each worker has one core, so a library's own threads would only compete with the other workers.
+_ONE_THREAD = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+}
+
+
+def run(argv: Sequence[str] | None = None) -> int:
+    """Carry out a command, and return its exit status."""
+    parser = make_parser()
+    arguments, others = parser.parse_known_args(argv)
+    if others and arguments.command not in _RUN_ON_BEAM:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    arguments.beam_options = others
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    if arguments.command != "train-encoder":
+        for name, value in _ONE_THREAD.items():
+            os.environ.setdefault(name, value)
+    try:
+        from pipelines.commands import COMMANDS
+
+        return COMMANDS[arguments.command](arguments)
+    except CorefbeamError as error:
+        say(f"corefbeam: {error}")
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        resumes = arguments.command in ("annotate", "rescore", "train-encoder")
+        say("Stopped." + " Repeat the command to do the rest." * resumes)
+        return 130
+
+
+def hide_torch() -> None:
+    """spaCy imports PyTorch wherever that is installed, which takes seconds and gains nothing."""
+    sys.meta_path.insert(0, _NoTorch())
+
+
+class _NoTorch:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "torch":
+            raise ModuleNotFoundError("corefbeam runs without PyTorch", name=name)
+
+
+def main() -> None:
+    if "train-encoder" not in sys.argv:
+        hide_torch()
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = run()
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`
+        os._exit(0)
+    if threading.active_count() > 1:
+        os._exit(status)  # A pipeline that was given up still has threads, which must not go on.
+    sys.exit(status)

@@ -1,0 +1,59 @@
+"""Messages and progress, on standard error."""
+
+from __future__ import annotations
+
+import sys
+import time
+
+from coref_transforms.display.escaping import printable
+
+_PLAIN_SECONDS = 30.0
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" + "s" * (count != 1)
+
+
+class Progress:
+    """A bar in a terminal. Elsewhere, such as in a log, a plain line now and then."""
+
+    def __init__(self, label: str, total: int | None = None) -> None:
+        self._label, self._total, self._done = label, total, 0
+        self._started = self._printed = time.monotonic()
+        self._bar = None
+        if sys.stderr.isatty():
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                desc=label,
+                total=total,
+                unit=" words",
+                unit_scale=True,
+                leave=False,
+                delay=0.5,
+                smoothing=0.02,
+            )
+
+    def add(self, words: int) -> None:
+        self._done += words
+        if self._bar is not None:
+            self._bar.update(words)
+        elif (now := time.monotonic()) - self._printed > _PLAIN_SECONDS:
+            self._printed = now
+            of_total = f" of {self._total:,}" if self._total else ""
+            speed = self._done / (now - self._started)
+            say(f"{self._label}: {self._done:,}{of_total} words, {speed:,.0f} words/s")
+
+    def reach(self, words: int) -> None:
+        self.add(max(0, words - self._done))
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()

@@ -1,0 +1,83 @@
+"""Scoring any response against any key."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from coref_transforms.archive import find_parts, read_output
+from coref_transforms.formats import ReadOptions, Skipped, read_inputs
+from coref_transforms.formats.records import BadInput
+from coref_transforms.formats.tokenised import parse_clusters
+from coref_transforms.metrics import Counts, group_of
+from coref_transforms.metrics.comparison import count_labellings
+from coref_transforms.metrics.labelling import Labelling
+from coref_transforms.metrics.pairing import pair_documents
+from coref_transforms.runs.summary import Scoring
+from pipelines.console import plural, say
+from schemas.document import Document, Gold, Rejection
+from schemas.errors import CorefbeamError
+
+
+@dataclass
+class Scored:
+    """One entry for each document of the key."""
+
+    counts: list[Counts]
+    groups: list[str]
+
+
+def read_labellings(place: str, options: ReadOptions, is_response: bool) -> list[Labelling]:
+    """An output folder gives the chains that corefbeam found; any other input, its own."""
+    parts = [] if place == "-" else find_parts(place)
+    if parts and _is_ours(parts[0]):
+        return [Labelling.of_annotation(annotation) for annotation in read_output(place)]
+    labellings = []
+    for item in read_inputs(parts or [place], options):
+        if isinstance(item, Rejection):
+            raise CorefbeamError(f"{item.where}: {item.reason}")
+        if not isinstance(item, Skipped):
+            if is_response:
+                _prefer_predicted(item)
+            if item.tokens is not None and item.gold is None and not is_response:
+                raise CorefbeamError(f"{item.where}: the key has no chains. Give an annotated file")
+            labellings.append(Labelling.of_gold(item))
+    if not labellings:
+        raise CorefbeamError(f"{place} holds no documents. Check the name")
+    return labellings
+
+
+def score(keys: list[Labelling], place: str, options: ReadOptions, scoring: Scoring) -> Scored:
+    pairing = pair_documents(keys, read_labellings(place, options, is_response=True))
+    lacking = [key for key, found in zip(keys, pairing.responses, strict=True) if found is None]
+    if lacking or pairing.extra:
+        sides = (("the response lacks", lacking), ("the key lacks", pairing.extra))
+        faults = [
+            f"{side} {plural(len(some), 'document')}, such as {some[0].id!r} ({some[0].where})"
+            for side, some in sides
+            if some
+        ]
+        raise CorefbeamError(
+            f"{place}: the documents do not pair up: {'; '.join(faults)}. Give both sides the same "
+            "documents"
+        )
+    if pairing.renamed:
+        say(f"{plural(pairing.renamed, 'document')} had other ids and paired by their words.")
+    counts = [
+        count_labellings(key, response, singletons=scoring.singletons, match=scoring.match)
+        for key, response in zip(keys, pairing.responses, strict=True)
+        if response
+    ]
+    return Scored(counts, [group_of(key.metadata, scoring.group_by or "") for key in keys])
+
+
+def _is_ours(part: str) -> bool:
+    return part.endswith((".parquet", ".jsonl"))
+
+
+def _prefer_predicted(document: Document) -> None:
+    """e2e-coref leaves the gold in `clusters`, and writes its own beside them."""
+    if document.tokens and (clusters := document.metadata.get("predicted_clusters")) is not None:
+        try:
+            document.gold = Gold(parse_clusters(clusters, len(document.tokens.words)))
+        except BadInput as error:
+            raise CorefbeamError(f"{document.where}: {error.reason}") from None

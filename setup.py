@@ -1,0 +1,68 @@
+"""The package. Beam stages this file to workers."""
+
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ROOT = Path(__file__).parent
+VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "coref_transforms/__init__.py").read_text())[
+    0
+]
+PACKAGES = ("schemas", "coref_transforms", "pipelines")
+
+setup(
+    name="corefbeam",
+    version=VERSION,
+    description="English coreference resolution for large corpora on ordinary CPUs",
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="Apache-2.0",
+    python_requires=">=3.10",
+    packages=find_packages(include=[name + end for name in PACKAGES for end in ("", ".*")]),
+    package_data={
+        "coref_transforms": ["py.typed"],
+        "coref_transforms.display": ["page.css", "page.js"],
+        "coref_transforms.models": ["english/*", "english/encoder/*", "english/lexicons/*"],
+        "schemas": ["py.typed"],
+    },
+    install_requires=[
+        "apache-beam>=2.69",
+        "fsspec>=2024.6",
+        "grpcio>=1.59",
+        "numpy>=1.26",
+        "onnxruntime>=1.20",
+        "ortools>=9.11",
+        "pyarrow>=16",
+        "rapidfuzz>=3.9",
+        "scipy>=1.11",
+        "spacy>=3.7.5",
+        "tokenizers>=0.20",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "train": [
+            "onnx>=1.17",
+            "tomli>=2; python_version < '3.11'",
+            "torch>=2.6",
+            "transformers>=5",
+        ],
+        "s3": ["s3fs>=2024.6"],
+        "dask": ["dask>=2024.9", "distributed>=2024.9"],
+        "test": [
+            "build>=1.2",
+            "hypothesis>=6.100",
+            "mypy>=1.11",
+            "psutil>=5.9",
+            "pytest>=8",
+            "pytest-xdist>=3.5",
+            "ruff>=0.8",
+            "selenium>=4.20",
+            "udapi>=0.4",
+        ],
+    },
+    entry_points={
+        "console_scripts": ["corefbeam = pipelines.cli:main"],
+        "spacy_factories": ["corefbeam = coref_transforms.spacy_component:make_component"],
+    },
+)
