@@ -9,16 +9,10 @@ from collections.abc import Sequence
 
 from pipelines.arguments import make_parser
 from pipelines.console import say
+from pipelines.startup import prepare_process
 from schemas.errors import CorefbeamError, UsageError
 
 _RUN_ON_BEAM = ("annotate", "rescore", "evaluate")
-# Each worker has one core, so a library's own threads would only compete with the other workers.
-_ONE_THREAD = {
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "TOKENIZERS_PARALLELISM": "false",
-}
 
 
 def run(argv: Sequence[str] | None = None) -> int:
@@ -28,10 +22,6 @@ def run(argv: Sequence[str] | None = None) -> int:
     if others and arguments.command not in _RUN_ON_BEAM:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     arguments.beam_options = others
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    if arguments.command != "train-encoder":
-        for name, value in _ONE_THREAD.items():
-            os.environ.setdefault(name, value)
     try:
         from pipelines.commands import COMMANDS
 
@@ -45,20 +35,9 @@ def run(argv: Sequence[str] | None = None) -> int:
         return 130
 
 
-def hide_torch() -> None:
-    """spaCy imports PyTorch wherever that is installed, which takes seconds and gains nothing."""
-    sys.meta_path.insert(0, _NoTorch())
-
-
-class _NoTorch:
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "torch":
-            raise ModuleNotFoundError("corefbeam runs without PyTorch", name=name)
-
-
 def main() -> None:
     if "train-encoder" not in sys.argv:
-        hide_torch()
+        prepare_process()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:

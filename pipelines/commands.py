@@ -59,7 +59,7 @@ def _model(arguments: Namespace) -> Model:
 def _execution(arguments: Namespace) -> Execution:
     if arguments.beam_options:
         parse_beam_options(arguments.beam_options)  # to refuse a wrong one before any work
-    return _from(Execution, arguments)
+    return _from(Execution, arguments, beam_options=tuple(arguments.beam_options))
 
 
 def _annotate(arguments: Namespace) -> int:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import logging
 import os
 import re
 import tempfile
 import threading
-import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -22,6 +20,7 @@ from coref_transforms.runs.planning import Shard
 from coref_transforms.runs.summary import Summary
 from coref_transforms.runs.work import Job
 from pipelines.console import Progress, say
+from pipelines.startup import import_beam
 from schemas.errors import CorefbeamError, UsageError
 from schemas.weights import Weights
 
@@ -45,14 +44,6 @@ class Execution:
 class _WorkerDied(Exception):
     def __init__(self, culprits: list[tuple[str, int]], log: str) -> None:
         self.culprits, self.log = culprits, log
-
-
-def import_beam() -> Any:
-    logging.disable(logging.WARNING)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        import apache_beam
-    return apache_beam
 
 
 def parse_beam_options(flags: Sequence[str]) -> Any:

@@ -7,6 +7,8 @@ import signal
 import sys
 import threading
 
+from pipelines.startup import import_beam, prepare_process
+
 
 def _end_with_driver() -> None:
     os.read(sys.stdin.fileno(), 1)  # the driver never writes, so this returns when it is gone
@@ -16,10 +18,7 @@ def _end_with_driver() -> None:
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the driver's to handle
     threading.Thread(target=_end_with_driver, daemon=True).start()
-    from pipelines.cli import hide_torch
-    from pipelines.runners import import_beam
-
-    hide_torch()
+    prepare_process()
     import_beam()
     from apache_beam.runners.worker import sdk_worker_main
 

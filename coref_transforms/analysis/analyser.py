@@ -41,7 +41,7 @@ class Analyser:
         given_syntax: bool = False,
     ) -> Analysis:
         """`mentions` replace the encoder's candidates, and `given_syntax` prefers the input's."""
-        layout = lay_out(document)
+        layout = lay_out(document, self.encoder.splitter)
         settings = self.encoder.settings
         windows = make_windows(
             layout, self.encoder.subwords, settings["window"], settings["overlap"]

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coref_transforms.analysis.tokenizing import WordSplitter
 from coref_transforms.analysis.windows import Longs, Subwords, Window
 from schemas.choices import SCHEMES
 from schemas.document import Floats
@@ -16,6 +17,7 @@ from schemas.errors import CorefbeamError
 
 DESCRIPTION_FILE = "encoder.json"
 TOKENIZER_FILE = "tokenizer.json"
+WORD_RULES_FILE = "word-rules.json"
 WORDS_FILE = "words.onnx"
 LINKS_FILE = "links.onnx"
 WORD_INPUTS = ("subwords", "hints", "positions", "known_starts", "scheme")
@@ -44,6 +46,7 @@ class Encoder:
         self.settings: dict[str, Any] = json.loads((folder / DESCRIPTION_FILE).read_bytes())
         tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_FILE))
         self.subwords = Subwords(tokenizer, self.settings["subwords_per_word"])
+        self.splitter = WordSplitter(json.loads((folder / WORD_RULES_FILE).read_bytes()))
         self._words = _open_graph(folder / WORDS_FILE, threads, gpu)
         self._links = _open_graph(folder / LINKS_FILE, threads, gpu)
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coref_transforms.analysis.quotes import number_quotations
-from coref_transforms.analysis.tokenizing import tokenize
+from coref_transforms.analysis.tokenizing import WordSplitter
 from coref_transforms.analysis.turns import find_turns
 from schemas.document import Document, Ints
 
@@ -53,11 +53,11 @@ def changes(numbers: Ints) -> NDArray[np.bool_]:
     return starts
 
 
-def lay_out(document: Document) -> Layout:
+def lay_out(document: Document, splitter: WordSplitter) -> Layout:
     """Keep the tokens, sentences and speakers that the input gives, and find the rest."""
     given = document.tokens
     if given is None:
-        words, offsets = tokenize(document.text)
+        words, offsets = splitter.split(document.text)
     else:
         words, offsets = given.words, np.array(given.offsets, np.int32).reshape(-1, 2)
     starts = offsets[:, 0]

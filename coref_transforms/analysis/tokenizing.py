@@ -1,8 +1,13 @@
-"""Cutting raw text into words with spaCy's English rules."""
+"""Cutting raw text into words by spaCy's English rules.
+
+The rules are read from spaCy when an encoder is trained, and stored with it. So words do not
+change with spaCy's version, and no process pays the two seconds that importing spaCy takes.
+"""
 
 from __future__ import annotations
 
 import re
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any
 
@@ -10,56 +15,96 @@ import numpy as np
 
 from schemas.document import Ints
 
-# spaCy's time grows with the square of a chunk's length, so endless ones are cut.
+# The rules' time grows with the square of a chunk's length, so endless ones are cut.
 _CHUNK = re.compile(r"([^\s\u200b\ufeff\x00-\x1f]{1,300})")
 _CACHED_CHUNKS = 150_000
+_PIECES_OF_AN_EXCEPTION = 4
 
 
-class _Chunks(dict[str, list[str]]):
-    """The words of each run of text between spaces."""
+@cache
+def spacy_rules() -> dict[str, Any]:
+    from spacy.attrs import ORTH
+    from spacy.lang.en import English
 
-    _tokenizer: Any = None
+    tokenizer: Any = English().tokenizer
+    patterns = ("prefix_search", "suffix_search", "infix_finditer", "url_match")
+    exceptions = {text: [part[ORTH] for part in parts] for text, parts in tokenizer.rules.items()}
+    return {name: getattr(tokenizer, name).__self__.pattern for name in patterns} | {
+        "exceptions": exceptions
+    }
+
+
+class WordSplitter(dict[str, list[str]]):
+    """As a dict, it holds the words of each run of text between spaces that it has met."""
+
+    def __init__(self, rules: dict[str, Any]) -> None:
+        self._rules = rules
+        self._exceptions: dict[str, list[str]] = rules["exceptions"]
+
+    def split(self, text: str) -> tuple[list[str], Ints]:
+        """The words of a text, and the code points that each covers. White space is no word."""
+        pieces = _CHUNK.split(text)
+        by_chunk = list(map(self.__getitem__, pieces[1::2]))
+        words = list(chain.from_iterable(by_chunk))
+        lengths = np.fromiter(map(len, words), np.int32, len(words))
+        spaces = np.cumsum(np.fromiter(map(len, pieces[:-1:2]), np.int32, len(by_chunk)))
+        ends = np.cumsum(lengths) + np.repeat(spaces, np.fromiter(map(len, by_chunk), np.intp))
+        return words, np.stack([ends - lengths, ends], axis=1).astype(np.int32)
 
     def __missing__(self, chunk: str) -> list[str]:
-        # The tokenizer's own vocabulary grows too, so both are dropped together.
-        if self._tokenizer is None or len(self) > _CACHED_CHUNKS:
+        if len(self) > _CACHED_CHUNKS:
             self.clear()
-            self._tokenizer = _english_tokenizer()
-        words, start = [], 0
-        for token in self._tokenizer(chunk.encode(errors="replace").decode()):
-            words.append(chunk[start : start + len(token)])
-            start += len(token)
+        if chunk in self._exceptions:
+            words = self._exceptions[chunk]
+        elif chunk.isascii() and chunk.isalpha():
+            words = [chunk]
+        else:
+            words = self._rejoin_exceptions(self._apply_rules(chunk))
         self[chunk] = words
         return words
 
+    @cached_property
+    def _patterns(self) -> list[re.Pattern[str]]:
+        names = ("prefix_search", "suffix_search", "infix_finditer", "url_match")
+        return [re.compile(self._rules[name]) for name in names]
 
-def _english_tokenizer() -> Any:
-    from spacy.lang.en import English
-    from spacy.tokenizer import Tokenizer
-    from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
-    from spacy.vocab import Vocab
+    def _apply_rules(self, core: str) -> list[str]:
+        """Peel off prefixes and suffixes until none is left, or an exception is; then cut inside."""
+        prefixes, suffixes, infixes, urls = self._patterns
+        before: list[str] = []
+        after: list[str] = []
+        while core and core not in self._exceptions and not (core.isascii() and core.isalpha()):
+            prefix = found[0] if (found := prefixes.search(core)) else ""
+            suffix = found[0] if (found := suffixes.search(core[len(prefix) :])) else ""
+            if prefix and core[len(prefix) :] in self._exceptions:
+                suffix = ""
+            elif suffix and core[: -len(suffix)] in self._exceptions:
+                prefix = ""
+            if not prefix and not suffix:
+                break
+            before.append(prefix)
+            after.append(suffix)
+            core = core[len(prefix) : len(core) - len(suffix)]
+        if core in self._exceptions:
+            middle = self._exceptions[core]
+        elif (core.isascii() and core.isalpha()) or urls.match(core):
+            middle = [core]
+        else:
+            cuts = [
+                0,
+                *(cut for each in infixes.finditer(core) if each.start() for cut in each.span()),
+            ]
+            middle = [core[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+        return list(filter(None, [*before, *middle, *after[::-1]]))
 
-    # A whole Language object would load every installed plug-in, and describe each new word.
-    rules: Any = English.Defaults
-    return Tokenizer(
-        Vocab(),
-        rules=rules.tokenizer_exceptions,
-        prefix_search=compile_prefix_regex(rules.prefixes).search,
-        suffix_search=compile_suffix_regex(rules.suffixes).search,
-        infix_finditer=compile_infix_regex(rules.infixes).finditer,
-        url_match=rules.url_match,
-    )
-
-
-_CHUNKS = _Chunks()
-
-
-def tokenize(text: str) -> tuple[list[str], Ints]:
-    """The words of a text, and the code points that each covers. White space is no word."""
-    pieces = _CHUNK.split(text)
-    by_chunk = list(map(_CHUNKS.__getitem__, pieces[1::2]))
-    words = list(chain.from_iterable(by_chunk))
-    lengths = np.fromiter(map(len, words), np.int32, len(words))
-    spaces = np.cumsum(np.fromiter(map(len, pieces[:-1:2]), np.int32, len(by_chunk)))
-    ends = np.cumsum(lengths) + np.repeat(spaces, np.fromiter(map(len, by_chunk), np.intp))
-    return words, np.stack([ends - lengths, ends], axis=1).astype(np.int32)
+    def _rejoin_exceptions(self, pieces: list[str]) -> list[str]:
+        """As the "Mr." of "said--Mr." """
+        words, start = [], 0
+        while start < len(pieces):
+            end = min(len(pieces), start + _PIECES_OF_AN_EXCEPTION)
+            while end > start + 1 and "".join(pieces[start:end]) not in self._exceptions:
+                end -= 1
+            text = "".join(pieces[start:end])
+            words += self._exceptions[text] if end > start + 1 else [text]
+            start = end
+        return words

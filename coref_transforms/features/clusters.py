@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from coref_transforms.features.categories import Indices, Pronoun
+from coref_transforms.features.categories import Indices, Person, Pronoun
 from coref_transforms.features.syntactic import predicate_of
 from coref_transforms.features.table import MentionTable
 
@@ -16,10 +16,6 @@ _SIZE_STEPS = (2, 3, 5, 9, 17)
 class Cluster:
     """The sets that one cluster holds."""
 
-    __slots__ = (
-        "members heads texts name_words given families speakers named nested arguments".split()
-    )
-
     def __init__(self, mention: int) -> None:
         self.members = {mention}
         self.heads: set[int] = set()
@@ -27,7 +23,8 @@ class Cluster:
         self.name_words: set[str] = set()
         self.given: set[str] = set()
         self.families: set[str] = set()
-        self.speakers: set[int] = set()
+        self.speakers: set[int] = set()  # whom its mentions mean
+        self.tellers: set[int] = set()  # who speak of it as "he", "she" or "it"
         self.named = 0  # how many of its mentions are people's names
         self.nested: set[int] = set()  # mentions within or around its own
         self.arguments: set[int] = set()  # mentions that share a verb with its own
@@ -39,7 +36,7 @@ class Cluster:
         self.members |= other.members
         self.nested |= other.nested
         self.arguments |= other.arguments
-        for name in ("heads", "texts", "name_words", "given", "families", "speakers"):
+        for name in ("heads", "texts", "name_words", "given", "families", "speakers", "tellers"):
             mine, theirs = getattr(self, name), getattr(other, name)
             if not theirs <= mine:
                 mine |= theirs
@@ -117,6 +114,10 @@ class Clusters:
                 cluster.families.update(filter(None, [person.family]))
                 cluster.named = 1
                 self.name_gender[row] = (1 << person.gender) & ~1
+
+        is_told = table.is_pronoun & (table.person == Person.THIRD) & (table.quote < 0)
+        for row in np.flatnonzero(is_told & (table.speaker >= 0)).tolist():
+            self.sets[row].tellers.add(int(table.speaker[row]))
 
     def _find_neighbours(self) -> None:
         table = self.table

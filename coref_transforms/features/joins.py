@@ -144,7 +144,8 @@ def _compare(one: Cluster, other: Cluster) -> tuple[bool, ...]:
         same_person,
         strangers,
         shares_speaker,
-        bool(one.speakers and other.speakers) and not shares_speaker,
+        (bool(one.speakers and other.speakers) and not shares_speaker)
+        or not (one.speakers.isdisjoint(other.tellers) and other.speakers.isdisjoint(one.tellers)),
         not one.nested.isdisjoint(other.members),
         not one.arguments.isdisjoint(other.members),
     )

@@ -5,11 +5,13 @@ from __future__ import annotations
 import csv
 import random
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from coref_transforms.analysis.layout import changes, lay_out
+from coref_transforms.analysis.tokenizing import WordSplitter, spacy_rules
 from coref_transforms.formats import read_documents
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Source
@@ -19,6 +21,11 @@ from schemas.document import Document, Rejection, Span
 from schemas.errors import CorefbeamError
 
 PASSAGE_WORDS = 1600  # the cost of the link loss grows with the square of this
+
+
+@cache
+def _splitter() -> WordSplitter:
+    return WordSplitter(spacy_rules())
 
 
 def source_files(data: Path, pattern: str, source: Source, held_out: bool = False) -> list[Path]:
@@ -73,7 +80,7 @@ def _documents(data: Path, pattern: str, source: Source) -> Iterator[Document]:
 
 def _passage(versions: dict[str, Document]) -> Passage:
     first = next(iter(versions.values()))
-    layout = lay_out(first)
+    layout = lay_out(first, _splitter())
     passage = Passage(layout, layout.sentences)
     if first.tokens and first.tokens.syntax:
         passage.parse = Parse.of_syntax(first.tokens.syntax)
@@ -126,7 +133,7 @@ def read_gap(path: Path) -> Iterator[Passage]:
     """Each row gives a pronoun, two names, and whether the pronoun means each."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-            layout = lay_out(Document(row["ID"], row["Text"]))
+            layout = lay_out(Document(row["ID"], row["Text"]), _splitter())
             spans = {}
             for column in ("Pronoun", "A", "B"):
                 start = int(row[f"{column}-offset"])

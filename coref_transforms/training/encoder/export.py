@@ -18,6 +18,7 @@ from torch import Tensor, nn
 
 from coref_transforms.analysis import encoder as files
 from coref_transforms.analysis.pairs import PAIR_FEATURES
+from coref_transforms.analysis.tokenizing import spacy_rules
 from coref_transforms.analysis.windows import UNKNOWN_START
 from coref_transforms.training.encoder.fusing import fuse
 from coref_transforms.training.encoder.network import Network
@@ -76,6 +77,7 @@ def export_encoder(network: Network, folder: Path, description: Mapping[str, Any
     _quantise(words, folder / files.WORDS_FILE)
     onnx.save(links, folder / files.LINKS_FILE)
     network.tokenizer.save(str(folder / files.TOKENIZER_FILE), pretty=False)
+    (folder / files.WORD_RULES_FILE).write_text(json.dumps(spacy_rules()))
     shape = network.shape
     settings = {
         **description,
