@@ -70,7 +70,7 @@ def _planner(items: Items, shard_words: int) -> Planner:
 
 def _some(items: Iterator[Document | Rejection | Skipped], inputs: Sequence[str]) -> Items:
     """A folder with nothing to read is more likely a mistake than a wish to empty the output."""
-    skipped = []
+    skipped: list[Skipped] = []
     for item in items:
         if not isinstance(item, Skipped):
             return chain(skipped, [item], items)

@@ -22,7 +22,7 @@ class Progress:
     """A bar in a terminal. Elsewhere, such as in a log, a plain line now and then."""
 
     def __init__(self, label: str, total: int | None = None) -> None:
-        self._label, self._total, self._done = label, total, 0
+        self._label, self._total, self.done = label, total, 0
         self._started = self._printed = time.monotonic()
         self._bar = None
         if sys.stderr.isatty():
@@ -39,17 +39,17 @@ class Progress:
             )
 
     def add(self, words: int) -> None:
-        self._done += words
+        self.done += words
         if self._bar is not None:
             self._bar.update(words)
         elif (now := time.monotonic()) - self._printed > _PLAIN_SECONDS:
             self._printed = now
             of_total = f" of {self._total:,}" if self._total else ""
-            speed = self._done / (now - self._started)
-            say(f"{self._label}: {self._done:,}{of_total} words, {speed:,.0f} words/s")
+            speed = self.done / (now - self._started)
+            say(f"{self._label}: {self.done:,}{of_total} words, {speed:,.0f} words/s")
 
     def reach(self, words: int) -> None:
-        self.add(max(0, words - self._done))
+        self.add(max(0, words - self.done))
 
     def __enter__(self) -> Progress:
         return self

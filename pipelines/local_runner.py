@@ -85,12 +85,12 @@ class LocalWorkers:
         handlers = worker_handlers.WorkerHandler._registered_environments
         with (
             mock.patch.dict(handlers, {python_urns.SUBPROCESS_SDK: (Handler, bytes)}),
-            mock.patch.object(grpc, "server", _on_loopback(grpc.server)),
+            mock.patch.object(grpc, "server", on_loopback(grpc.server)),
         ):
             yield FnApiRunner(SubprocessSDKEnvironment.from_command_string("worker")), options
 
 
-def _on_loopback(make_server: Any) -> Any:
+def on_loopback(make_server: Any) -> Any:
     def make(*arguments: Any, **options: Any) -> Any:
         server = make_server(*arguments, **options)
         add_port = server.add_insecure_port

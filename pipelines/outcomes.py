@@ -33,9 +33,7 @@ def tell_outcome(outcome: Outcome, max_rejected: int) -> int:
         + f"; {kept:,} of {run['shards']:,} shards were already done" * bool(kept)
     )
     if "metrics" in report:
-        say(
-            f"CoNLL F1 against the input's gold chains: {100 * report['metrics']['conll']['f1']:.2f}"
-        )
+        say(f"CoNLL F1 against the gold chains: {100 * report['metrics']['conll']['f1']:.2f}")
     tell_skipped(plan)
     if plan.repeated_ids:
         examples = ", ".join(map(repr, plan.repeated_examples[:_NAMED]))
@@ -64,9 +62,7 @@ def tell_skipped(plan: Plan) -> None:
 def drift_status(report: dict[str, Any], max_drift: float | None, max_loss: float | None) -> int:
     drift = report.get("drift", {"documents_changed": 0, "agreement": 1.0})
     changed = plural(drift["documents_changed"], "document")
-    say(
-        f"{changed} changed. Old and new chains agree with a CoNLL F1 of {100 * drift['agreement']:.2f}."
-    )
+    say(f"{changed} changed. Old against new chains, CoNLL F1 is {100 * drift['agreement']:.2f}.")
     loss = 0.0
     if "metrics_before" in drift:
         before = drift["metrics_before"]["conll"]["f1"]

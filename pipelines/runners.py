@@ -95,10 +95,8 @@ def run_shards(
         total, left = Summary(), shards
         while left:
             try:
-                before = words - sum(shard.words for shard in left)
-                total += _run_locally(
-                    left, job, weights, processes, lambda n: progress.reach(before + n)
-                )  # noqa: B023
+                progress.reach(words - sum(shard.words for shard in left))
+                total += _run_locally(left, job, weights, processes, progress)
                 break
             except _WorkerDied as death:
                 waiting = {shard.name for shard in left}
@@ -128,11 +126,12 @@ def _after_death(
 
 
 def _run_locally(
-    shards: list[Shard], job: Job, weights: Weights, processes: int, on_words: Callable[[int], None]
+    shards: list[Shard], job: Job, weights: Weights, processes: int, progress: Progress
 ) -> Summary:
     import_beam()
     from pipelines.local_runner import LocalWorkers
 
+    before = progress.done
     groups = _balance(shards, max(1, processes))
     with tempfile.TemporaryDirectory(prefix="corefbeam-", ignore_cleanup_errors=True) as scratch:
         beats, log = Path(scratch, "beats"), Path(scratch, "log")
@@ -146,7 +145,7 @@ def _run_locally(
                 culprits = [found[pid][:2] if pid in found else ("", -1) for pid in dead]
                 last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]
                 raise _WorkerDied(culprits, last_line)
-            on_words(sum(beat.words for beat in found.values()))
+            progress.reach(before + sum(beat.words for beat in found.values()))
 
         try:
             with workers.runner() as (runner, options):

@@ -20,7 +20,7 @@ _ENVIRONMENT = {
 
 
 class _Hidden:
-    """Makes packages look absent to libraries that would import them only because they are there."""
+    """Hides packages from libraries that would import them only because they are there."""
 
     def __init__(self, *names: str) -> None:
         self._names = names

@@ -12,7 +12,8 @@ from schemas.document import Floats, Ints, Span, Syntax
 # Archives store indices into these three tables, so they may grow only at the end.
 TAGS = tuple(
     "XX NN NNS NNP NNPS PRP PRP$ WP WP$ WDT WRB DT PDT CD JJ JJR JJS RB RBR RBS RP IN TO CC POS "
-    "EX MD VB VBD VBG VBN VBP VBZ UH FW LS SYM $ . , : `` '' -LRB- -RRB- HYPH NFP ADD AFX GW".split()
+    "EX MD VB VBD VBG VBN VBP VBZ UH FW LS SYM "
+    "$ . , : `` '' -LRB- -RRB- HYPH NFP ADD AFX GW".split()
 )
 RELATIONS = tuple(
     "dep root nsubj nsubj:pass csubj obj iobj obl obl:agent nmod nmod:poss nmod:desc appos "

@@ -12,8 +12,12 @@ with "¶" for a new paragraph and with "@Name" for its speaker. Double quotes ma
 
 import numpy as np
 
+from coref_transforms.features import Lexicons, MentionTable
+from coref_transforms.models import BUNDLED_MODEL
 from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis, Candidates
 from schemas.clustering import Mentions
+
+LEXICONS = Lexicons(BUNDLED_MODEL / "lexicons")
 
 
 def build(*sentences, links=None, scheme="ontonotes"):
@@ -42,33 +46,12 @@ def build(*sentences, links=None, scheme="ontonotes"):
     return analysis, add_mentions(analysis, spans, links)
 
 
-def from_document(document, scheme="ontonotes"):
-    """The Analysis of a document's own tokens and syntax, and its gold spans as Mentions."""
-    tokens, count = document.tokens, len(document.tokens.words)
-    sentences = np.searchsorted(tokens.sentence_starts, np.arange(count), side="right") - 1
-    gap_starts = [0] + [end for _, end in tokens.offsets[:-1]]
-    breaks = [
-        "\n\n" in document.text[gap_start:start]
-        for gap_start, (start, _) in zip(gap_starts, tokens.offsets, strict=True)
-    ]
-    syntax = tokens.syntax
-    analysis = _analysis(
-        tokens.words,
-        syntax.tags,
-        syntax.heads,
-        syntax.relations,
-        [""] * count,
-        sentences,
-        np.cumsum(breaks),
-        tokens.speakers or [""] * count,
-        tokens.offsets,
-        scheme,
-    )
-    gold = document.gold
-    for span, name in gold.types.items() if gold else ():
-        analysis.entity_types[_head(analysis, span)] = ENTITY_TYPE.get(name, 0)
-    spans = [span for chain in gold.chains for span in chain] if gold else []
-    return analysis, add_mentions(analysis, spans)
+def table_of(*sentences, links=None):
+    return MentionTable(*build(*sentences, links=links), LEXICONS)
+
+
+def text_of(analysis):
+    return " ".join(analysis.words)
 
 
 def add_mentions(analysis, spans, links=None):

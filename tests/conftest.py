@@ -11,6 +11,7 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 # No test may contact a host beyond loopback. Worker processes inherit these.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tests run side by side
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -35,3 +36,10 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(f"the public corpora are not in {folder}")
     return folder
+
+
+@pytest.fixture(scope="session")
+def resolver():
+    from coref_transforms import load
+
+    return load(resolved_text=True)

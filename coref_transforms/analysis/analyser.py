@@ -107,7 +107,8 @@ class Analyser:
             later, earlier = row + first, choices[row, column]
             needed, local = np.unique(np.concatenate([later, earlier]), return_inverse=True)
             features = pair_features(table, later, earlier)
-            found = self.encoder.score(vectors[needed], *local.reshape(2, -1), features)
+            ends = local[: len(later)], local[len(later) :]
+            found = self.encoder.score(vectors[needed], *ends, features)
             weights = np.zeros(choices.shape)
             weights[row, column] = np.exp(np.minimum(found[:, SCHEMES.index(scheme)], 80))
             probabilities = weights / (1 + weights.sum(axis=1, keepdims=True))

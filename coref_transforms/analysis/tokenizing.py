@@ -69,7 +69,7 @@ class WordSplitter(dict[str, list[str]]):
         return [re.compile(self._rules[name]) for name in names]
 
     def _apply_rules(self, core: str) -> list[str]:
-        """Peel off prefixes and suffixes until none is left, or an exception is; then cut inside."""
+        """Peel off prefixes and suffixes, stopping at an exception; then cut inside."""
         prefixes, suffixes, infixes, urls = self._patterns
         before: list[str] = []
         after: list[str] = []

@@ -39,7 +39,7 @@ class _ModelStepFn(beam.DoFn):
 
 
 class ProcessShards(beam.PTransform):
-    """From lists of shards to the one Summary of them all, writing each shard's parts on the way."""
+    """From lists of shards to the one Summary of them all, writing their parts on the way."""
 
     def __init__(self, job: Job, weights: Weights) -> None:
         super().__init__()

@@ -35,7 +35,7 @@ def join_weights(weights: dict[str, float]) -> np.ndarray:
 
 
 class Actions:
-    """The clusters, and the joins that are open between them. An action is named by its best pair."""
+    """The clusters, and the joins open between them. An action is named by its best pair."""
 
     def __init__(self, pairs: Pairs, local_scores: Floats, features: JoinFeatures) -> None:
         self.pairs = pairs
@@ -77,7 +77,7 @@ class Actions:
             mine[other] = self._open[other][kept] = pair
         if self.clusters.join(kept, absorbed):
             return list(mine.values()), merged
-        # Most joins tell a large cluster nothing new. Skipping its other actions keeps a novel linear.
+        # Most joins tell a large cluster nothing new. Skipping the rest keeps a novel linear.
         barred = [*sets[absorbed].nested, *sets[absorbed].arguments]
         touched = theirs.keys() | self.clusters.of_mention[barred].tolist()
         return [mine[other] for other in touched if other in mine], merged

@@ -40,7 +40,7 @@ class JoinModel:
 def select_pairs(
     table: MentionTable, feature_set: str, windows: PairWindows | None = None, closed: bool = False
 ) -> Pairs:
-    """The paper's windows for `classic`; for `all`, the encoder's pairs within any given windows."""
+    """For `classic`, the paper's windows; for `all`, the encoder's pairs within any given."""
     if feature_set == "classic":
         return window_pairs(table, windows or PairWindows())
     pairs = encoder_pairs(table, windows or PairWindows(), closed=closed)
@@ -48,7 +48,7 @@ def select_pairs(
         return pairs
     allowed = window_pairs(table, windows)
     keys = [each.later * len(table) + each.earlier for each in (pairs, allowed)]
-    return pairs.take(np.isin(*keys))
+    return pairs.take(np.isin(keys[0], keys[1]))
 
 
 def pair_support(pairs: Pairs, feature_set: str, maxent: LocalModel) -> Floats:

@@ -53,11 +53,10 @@ def _text(text: str) -> str:
 def _error_table(verdicts: list[Verdict]) -> str:
     counts = Counter((each.kind, each.verdict) for each in verdicts)
     head = "".join(f'<th><span class="{name}">{name}</span></th>' for name in VERDICTS)
-    rows = (
-        f"<tr><th>{kind}</th>{''.join(f'<td>{counts[kind, name]:,}</td>' for name in VERDICTS)}</tr>"
-        for kind in KINDS
-    )
-    return f'<table id="errors"><tr><th>Links against gold</th>{head}</tr>{"".join(rows)}</table>'
+    rows = [f"<th>Links against gold</th>{head}"]
+    for kind in KINDS:
+        rows.append(f"<th>{kind}</th>" + "".join(f"<td>{counts[kind, v]:,}</td>" for v in VERDICTS))
+    return f'<table id="errors"><tr>{"</tr><tr>".join(rows)}</tr></table>'
 
 
 def _section(annotation: Annotation, verdicts: list[Verdict] | None) -> str:

@@ -74,13 +74,13 @@ _bins("ParNum", lambda table: table.paragraph, 2)
 
 
 @feature("SentenceDistance")
-def sentence_distance(pairs: Pairs) -> Floats:
+def sentence_distance(pairs: Pairs) -> np.ndarray:
     """Logarithmic, and capped so that a novel stays within what was trained on."""
     return np.log1p(np.minimum(_gap(pairs, pairs.table.sentence), 60)) / 2
 
 
 @feature("MentionDistance")
-def mention_distance(pairs: Pairs) -> Floats:
+def mention_distance(pairs: Pairs) -> np.ndarray:
     return np.log(np.minimum(pairs.later - pairs.earlier, 300)) / 2
 
 

@@ -94,7 +94,7 @@ def partial_match(pairs: Pairs) -> Floats:
     """The share of the longer mention's content words that the other has too."""
     content = word_sets(pairs.table).content
     longer = np.maximum(1, np.maximum(*_sizes(pairs, content)))
-    return no_pronoun(pairs) * pairs.shared(content) / longer
+    return no_pronoun(pairs) * (pairs.shared(content) / longer).astype(np.float32)
 
 
 @feature("Modifier", ("none", "contained", "different"))
@@ -161,7 +161,7 @@ def shorter_name(pairs: Pairs) -> Flags:
 
 @per_table
 def _acronyms(table: MentionTable) -> tuple[Indices, Indices]:
-    """Each mention's own letters, if it is in capitals; and the initials that would stand for it."""
+    """Each mention's letters, if it is in capitals; and the initials that would stand for it."""
     letters, initials = [], []
     for start, end in zip(table.start.tolist(), table.core_end.tolist(), strict=True):
         words = [word for word in table.analysis.words[start:end] if word.lower() != "the"]

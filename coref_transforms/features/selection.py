@@ -38,7 +38,7 @@ def window_pairs(table: MentionTable, windows: PairWindows) -> Pairs:
     reach = np.zeros(4, np.intp)
     reach[[Kind.NAME, Kind.PRONOUN]] = windows.name, windows.pronoun
     reach[[Kind.DEFINITE, Kind.OTHER]] = windows.definite, windows.common
-    groups = [
+    groups: list[tuple[Indices, Indices | int]] = [
         (np.arange(len(table)), reach[table.kind]),
         (np.flatnonzero(table.is_name), windows.name_to_name),
         (np.flatnonzero(table.person == Person.FIRST), windows.first_person),

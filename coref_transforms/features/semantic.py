@@ -11,7 +11,7 @@ from coref_transforms.features.lexical import no_pronoun
 from coref_transforms.features.lexicons import SENSES
 from coref_transforms.features.pairs import AGREEMENT, Pairs, feature, id_sets
 from coref_transforms.features.table import MentionTable, number_values, per_table
-from schemas.document import Floats
+from schemas.document import Ints
 
 _CAP = 20  # the paper's code caps distances and ranks here
 _DEPTH = 16
@@ -23,7 +23,7 @@ class Senses(NamedTuple):
 
     synsets: Indices
     classes: Indices
-    lineages: Indices  # (mentions, senses, depth) from the root down
+    lineages: Ints  # (mentions, senses, depth) from the root down
     depths: Indices
 
 
@@ -78,7 +78,7 @@ def wordnet_class(pairs: Pairs) -> Indices:
 
 
 @feature("WordNetDist")
-def wordnet_distance(pairs: Pairs) -> Floats:
+def wordnet_distance(pairs: Pairs) -> np.ndarray:
     """Between the first senses, from 0 to 1."""
     one, other = pairs.of(_senses(pairs.table).lineages[:, 0])
     steps = ((one != other) * ((one >= 0).astype(np.int8) + (other >= 0))).sum(axis=1)
@@ -87,7 +87,7 @@ def wordnet_distance(pairs: Pairs) -> Floats:
 
 
 @feature("WordNetSense")
-def wordnet_sense(pairs: Pairs) -> Floats:
+def wordnet_sense(pairs: Pairs) -> np.ndarray:
     """The rank of the first sense that shares a class with the other head, the worse way round."""
     one, other = pairs.of(_senses(pairs.table).classes)
     meets = (one[:, :, None] == other[:, None, :]) & (one[:, :, None] >= 0)

@@ -48,7 +48,21 @@ def _new_lines(annotation: Annotation, cells: list[str], name: str, part: int) -
         for number, token in enumerate(sentence):
             word, tag = _cell(analysis.words[token]), TAGS[analysis.tags[token]]
             speaker = speakers[analysis.speakers[token]]
-            yield f"{name}\t{part}\t{number}\t{word}\t{tag}\t*\t-\t-\t-\t{speaker}\t*\t{cells[token]}"
+            columns = (
+                name,
+                part,
+                number,
+                word,
+                tag,
+                "*",
+                "-",
+                "-",
+                "-",
+                speaker,
+                "*",
+                cells[token],
+            )
+            yield "\t".join(map(str, columns))
         yield ""
 
 

@@ -1,4 +1,4 @@
-"""Dependency arcs from the parse bits of CoNLL-2012, as near to Universal Dependencies as is cheap."""
+"""Dependency arcs from the parse bits of CoNLL-2012, roughly as Universal Dependencies."""
 
 from __future__ import annotations
 

@@ -82,11 +82,11 @@ def open_bytes(url: str) -> Iterator[Stream]:
     with ExitStack() as stack:
         stream = Stream(_Plain(stack.enter_context(open_raw(url))))
         if stream.head.startswith(b"\x1f\x8b"):
-            stream = Stream(gzip.open(stream), stream)
+            stream = Stream(gzip.GzipFile(fileobj=stream), stream)
         elif stream.head.startswith(b"BZh") and stream.head[4:10] in (b"1AY&SY", b"\x17rE8P\x90"):
-            stream = Stream(bz2.open(stream), stream)  # type: ignore[call-overload]
+            stream = Stream(bz2.BZ2File(stream), stream)
         elif stream.head.startswith(b"\xfd7zXZ"):
-            stream = Stream(lzma.open(stream), stream)  # type: ignore[call-overload]
+            stream = Stream(stack.enter_context(lzma.LZMAFile(stream)), stream)  # type: ignore
         elif stream.head.startswith(b"\x28\xb5\x2f\xfd"):
             import pyarrow as pa
 

@@ -66,13 +66,14 @@ def _find_header(
             if find_field(header, options.text_field, TEXT_FIELDS) and not is_title:
                 return number, delimiter, header
     rows = [split(line, delimiter) for line in head[:3] for delimiter in delimiters]
-    raise BadInput(missing_text(max(rows, key=len), options), 1)
+    widest = max(rows, key=len)
+    raise BadInput(missing_text(widest, options), 1)
 
 
 def _rows(
     lines: Iterator[str], delimiter: str, width: int, number: int
 ) -> Iterator[tuple[int, list[str] | BadInput]]:
-    """A row whose quotes are broken is given up alone: the lines that it swallowed are read again."""
+    """A row with broken quotes is given up alone: the lines that it swallowed are read again."""
     again: deque[str] = deque()
     taken: list[str] = []
 

@@ -84,7 +84,7 @@ class Rewriter:
             return name.text  # as in "eBay" and "NASA"
         if is_capitalised:
             return name.text[0].upper() + name.text[1:]
-        # A capital is the word's own, as in "French", unless the word opened a sentence or quotation.
+        # A capital is the word's own, as in "French", unless it opened a sentence or quotation.
         before = self._analysis.words[name.start - 1] if name.start else "."
         sentences = self._analysis.sentences
         opened = (

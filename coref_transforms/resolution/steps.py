@@ -1,4 +1,4 @@
-"""Analyse, find the mentions, and decode. Each is a function of the document, model and settings."""
+"""Analyse, find the mentions, and decode. Each depends on the document, model and settings."""
 
 from __future__ import annotations
 

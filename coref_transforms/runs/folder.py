@@ -131,7 +131,7 @@ class OutputFolder:
                     yield shard, Summary.from_json(proof)
 
     def keep_only(self, shards: set[str]) -> None:
-        """Remove what we wrote for any other shard. Proofs go first, so that none outlives a part."""
+        """Remove what we wrote for any other shard. Proofs go first, never to outlive a part."""
         for shard in self.finished_names() - shards:
             self.remove(f"{_DONE}/{shard}")
         for name in self._parts():

@@ -62,7 +62,7 @@ def _file_lock(folder: OutputFolder) -> Iterator[None]:
 
 @contextmanager
 def _lease(folder: OutputFolder) -> Iterator[None]:
-    """Object stores have no locks. The holder keeps changing a file; one that stands still is dead."""
+    """Object stores have no locks. The holder keeps changing a file, until it dies."""
     held = folder.read(_LOCK)
     deadline = time.monotonic() + _LEASE_SECONDS
     while held and not _died_here(held) and time.monotonic() < deadline:

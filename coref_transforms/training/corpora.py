@@ -32,7 +32,7 @@ def read_gold(places: Sequence[str], options: ReadOptions | None = None) -> list
     documents = [item for item in items if isinstance(item, Document)]
     if not any(len(chain) > 1 for each in documents if each.gold for chain in each.gold.chains):
         raise CorefbeamError(
-            f"{', '.join(places)}: there are no gold chains of two mentions. Give an annotated corpus"
+            f"{', '.join(places)}: no gold chain has two mentions. Give an annotated corpus"
         )
     return documents
 

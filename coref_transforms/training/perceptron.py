@@ -143,7 +143,7 @@ def on_policy_pass(
     settings: PerceptronSettings,
     random: np.random.Generator,
 ) -> None:
-    """Algorithm 2: act by the current weights, and correct them wherever the best action is negative."""
+    """Algorithm 2: act by the weights, and correct them where the best action is negative."""
     for index in random.permutation(len(episodes)).tolist():
         if len(episodes[index].pairs):
             _Rollout(learner, episodes[index], settings).run()

@@ -27,7 +27,7 @@ def sample_annotation(words=WORDS, *, seed=0, given=False, metadata=None):
     ends = np.cumsum([len(word) + 1 for word in words], dtype=np.int32) - 1
     offsets = [(end - len(word), end) for word, end in zip(words, ends.tolist(), strict=True)]
     text = " ".join(words)
-    document = Document(f"d{seed}", text, metadata=metadata or {}, source="a.txt", place="line 1")
+    document = Document(f"d{seed}", text, metadata=metadata or {}, source="a.txt")
     if given:
         _add_given(document, words, offsets)
     mentions = [

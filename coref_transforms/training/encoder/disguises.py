@@ -22,7 +22,7 @@ _PAIRS = [
         "spokesman:spokeswoman chairman:chairwoman mr:miss mr.:ms."
     ).split()
 ][::-1]
-_COUNTERPARTS = {male: female for male, female in _PAIRS} | {f: m for m, f in _PAIRS}
+_COUNTERPARTS = {one: other for pair in _PAIRS for one, other in (pair, pair[::-1])}
 
 
 def withhold_layout(passage: Passage, random: np.random.Generator) -> Layout:

@@ -1,4 +1,4 @@
-"""Making a BERT-like encoder faster by removing the attention heads and neurons that matter least."""
+"""Making a BERT-like encoder faster by removing the heads and neurons that matter least."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ def prune(transformer: Any, kept: Kept) -> None:
         _keep_inputs(layer.output.dense, neurons)
 
 
-def _layers(transformer: Any) -> nn.ModuleList:
+def _layers(transformer: Any) -> Any:
     if transformer.config.model_type not in ("bert", "roberta"):
         raise CorefbeamError(
             f"only BERT and RoBERTa can be pruned, not {transformer.config.model_type}. Remove "
