@@ -50,7 +50,7 @@ setup(
         "s3": ["s3fs>=2024.6"],
         "dask": ["dask>=2024.9", "distributed>=2024.9"],
         "test": [
-            "build>=1.2",
+            
             "hypothesis>=6.100",
             "mypy>=1.11",
             "psutil>=5.9",
@@ -58,6 +58,7 @@ setup(
             "pytest-xdist>=3.5",
             "ruff>=0.8",
             "selenium>=4.20",
+            "setuptools>=70.1",
             "udapi>=0.4",
         ],
     },

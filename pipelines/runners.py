@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import dataclasses
 import json
 import os
@@ -56,24 +57,14 @@ def parse_beam_options(flags: Sequence[str]) -> Any:
             import apache_beam.runners.dask.dask_runner  # noqa: F401 - it defines Dask's options
         except ImportError as error:
             raise UsageError("Dask is missing: install corefbeam with its `dask` extra") from error
-    unknown: list[str] = []
-    options = PipelineOptions(list(flags))
-    known = options.get_all_options(add_extra_args_fn=None)
-    previous = ""
-    for flag in flags:
-        is_value = not flag.startswith("-") and previous.startswith("--") and "=" not in previous
-        name = flag.removeprefix("--").partition("=")[0]
-        if not is_value and not {
-            name,
-            f"{name}s",
-            name.removeprefix("dask_"),
-            name.removeprefix("no_"),
-        } & set(known):
-            unknown.append(flag)
-        previous = flag
+    parser = argparse.ArgumentParser(allow_abbrev=False, add_help=False, conflict_handler="resolve")
+    parser.add_value_provider_argument = parser.add_argument  # type: ignore[attr-defined]
+    for group in PipelineOptions.__subclasses__():
+        group._add_argparse_args(parser)
+    _, unknown = parser.parse_known_args(flags)
     if unknown:
         raise UsageError(f"unknown argument {unknown[0]!r}. See `corefbeam COMMAND --help`")
-    return options
+    return PipelineOptions(list(flags))
 
 
 def run_shards(
@@ -99,6 +90,7 @@ def run_shards(
                 total += _run_locally(left, job, weights, processes, progress)
                 break
             except _WorkerDied as death:
+                threading.excepthook = lambda _: None  # the abandoned job's threads fail one by one
                 waiting = {shard.name for shard in left}
                 finished = {name: each for name, each in folder.finished() if name in waiting}
                 total = sum(finished.values(), total)

@@ -12,10 +12,13 @@ from coref_transforms.metrics import Counts, group_of
 from coref_transforms.metrics.comparison import count_labellings
 from coref_transforms.metrics.labelling import Labelling
 from coref_transforms.metrics.pairing import pair_documents
+from coref_transforms.metrics.positions import characters, describe_difference
 from coref_transforms.runs.summary import Scoring
 from pipelines.console import plural, say
 from schemas.document import Document, Gold, Rejection
 from schemas.errors import CorefbeamError
+
+_MOST_RESPELLED = 0.2
 
 
 @dataclass
@@ -62,12 +65,26 @@ def score(keys: list[Labelling], place: str, options: ReadOptions, scoring: Scor
         )
     if pairing.renamed:
         say(f"{plural(pairing.renamed, 'document')} had other ids and paired by their words.")
+    pairs = [(key, each) for key, each in zip(keys, pairing.responses, strict=True) if each]
+    if faults := list(filter(None, (_forgive_words(*pair) for pair in pairs))):
+        say(f"Warning: {plural(len(faults), 'document')} scored by position. First, {faults[0]}")
     counts = [
         count_labellings(key, response, singletons=scoring.singletons, match=scoring.match)
-        for key, response in zip(keys, pairing.responses, strict=True)
-        if response
+        for key, response in pairs
     ]
     return Scored(counts, [group_of(key.metadata, scoring.group_by or "") for key in keys])
+
+
+def _forgive_words(key: Labelling, response: Labelling) -> str | None:
+    """The reference scorer never compares words, so responses may spell a few in another way."""
+    if len(key.words) != len(response.words) or characters(key) == characters(response):
+        return None
+    differing = sum(one != other for one, other in zip(key.words, response.words, strict=True))
+    if differing > _MOST_RESPELLED * len(key.words):
+        return None
+    fault = describe_difference(key, response)
+    response.words = key.words
+    return fault
 
 
 def _is_ours(part: str) -> bool:

@@ -39,7 +39,7 @@ def prepare_process() -> None:
 
 
 def import_beam() -> Any:
-    logging.disable(logging.WARNING)
+    logging.disable(logging.CRITICAL)  # failures reach the user as one message, not as a log
     hidden = _Hidden("pandas")  # a third of Beam's import, for type hints that we do not use
     sys.meta_path.insert(0, hidden)
     try:

@@ -33,7 +33,11 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args()
     recipe, model = read_recipe(arguments.recipe), load_unfitted(arguments.output)
-    dev_patterns = {name: each for dev in recipe.dev.values() for name, each in dev.chains.items()}
+    dev_files = {
+        scheme: source_files(arguments.data, pattern, dev)
+        for dev in recipe.dev.values()
+        for scheme, pattern in dev.chains.items()
+    }
     weights, scores = Weights("all", {}), {}
     for source in recipe.sources.values():
         for scheme, pattern in source.chains.items():
@@ -41,11 +45,8 @@ def main() -> None:
                 continue
             held_out = source_files(arguments.data, pattern, source, held_out=True)
             train, dev = (
-                analyse_gold(read_gold(places), model, Settings(scheme))
-                for places in (
-                    list(map(str, held_out)),
-                    [str(arguments.data / dev_patterns[scheme])],
-                )
+                analyse_gold(read_gold(list(map(str, files))), model, Settings(scheme))
+                for files in (held_out, dev_files[scheme])
             )
             weights.schemes[scheme], found = fit_scheme(train, dev, model.lexicons, FitOptions())
             scores[scheme] = {name: round(score, 4) for name, score in found.items()}

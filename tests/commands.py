@@ -11,7 +11,7 @@ from coref_transforms.archive import annotation_record, read_output
 
 COMMAND = [sys.executable, "-m", "pipelines"]
 FIXTURES = Path(__file__).parent / "fixtures"
-_PATIENCE = 180
+_PATIENCE = 120
 
 
 def corefbeam(*arguments, status=0, **options):
@@ -23,7 +23,7 @@ def corefbeam(*arguments, status=0, **options):
         **options,
     )
     assert result.returncode == status, result.stderr
-    assert "Traceback" not in result.stderr
+    assert "Traceback" not in result.stderr, result.stderr
     return result
 
 

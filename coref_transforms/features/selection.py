@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from coref_transforms.features.categories import Indices, Kind, Person
+from coref_transforms.features.categories import Indices, Kind, Person, Pronoun
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.table import MentionTable
 from schemas.errors import UsageError
@@ -60,11 +60,13 @@ def encoder_pairs(table: MentionTable, windows: PairWindows, *, closed: bool = F
     links = table.links
     later, column = np.nonzero((links.scores >= _LEAST_LINK) & (links.antecedents >= 0))
     earlier = links.antecedents[later, column]
+    says_i = np.flatnonzero((table.pronoun == Pronoun.ME) & (table.quoted_speaker >= 0))
     parts = [
         (earlier, later),
         _within_groups(np.where(table.is_pronoun, -1, table.text_id), 1),
         _within_groups(table.name_id, 2),
         _within_groups(table.participant, 2),
+        (table.quoted_speaker[says_i], says_i),
     ]
     if closed:
         likely = links.scores[later, column] >= _LEAST_GROUPING_LINK

@@ -38,7 +38,7 @@ def shared_positions(key: Labelling, response: Labelling) -> tuple[Ints, Ints]:
     # Words need not spell the text: "du" may be given as "de" and "le".
     if "".join(key.text.split()) == "".join(response.text.split()):
         return _offsets_without_spaces(key), _offsets_without_spaces(response)
-    raise CorefbeamError(_describe_difference(key, response))
+    raise CorefbeamError(describe_difference(key, response))
 
 
 def _word_ranges(labelling: Labelling) -> Ints:
@@ -52,7 +52,7 @@ def _offsets_without_spaces(labelling: Labelling) -> Ints:
     return np.cumsum(visible, dtype=np.int32)[labelling.offsets]
 
 
-def _describe_difference(key: Labelling, response: Labelling) -> str:
+def describe_difference(key: Labelling, response: Labelling) -> str:
     agreed = len(commonprefix([characters(key), characters(response)]))
     readings = []
     for name, side in (("key", key), ("response", response)):

@@ -78,6 +78,11 @@ class Instances:
         matrix = self.matrix[:, [names.index(name) for name in column_names(features)]]
         return Instances(list(features), matrix, self.contexts, self.labels, self.negative_share)
 
+    def sample(self, most: int) -> Instances:
+        rows = slice(None, None, 1 + len(self.labels) // most)
+        columns = self.matrix[rows], self.contexts[rows], self.labels[rows]
+        return Instances(self.features, *columns, self.negative_share)
+
     def fit(self, by_context: bool, penalty: float = 1.0) -> LocalModel:
         """A context's own weights are drawn towards the common ones."""
         columns = column_names(self.features)

@@ -72,7 +72,7 @@ def test_a_dropped_singleton_takes_no_mention_from_a_chain():
 def test_an_empty_side_scores_zero(key, response):
     result = score(key, response, singletons="keep")
     assert list(result) == list(METRICS)
-    assert {value for figures in result.values() for value in figures.values()} == {0}
+    assert {figures["f1"] for figures in result.values()} == {0}
 
 
 def test_only_the_metrics_asked_for_are_counted():

@@ -18,7 +18,7 @@ import sys, grpc
 from pipelines.local_runner import on_loopback
 from apache_beam.runners.portability import local_job_service_main
 grpc.server = on_loopback(grpc.server)
-local_job_service_main.run(sys.argv)
+local_job_service_main.run(sys.argv[1:])
 """
 
 
@@ -75,7 +75,7 @@ def test_input_output_and_model_on_s3(corpus, tmp_path):
     arguments = ("annotate", f"s3://{bucket}/in", "-o", f"s3://{bucket}/out", *common)
     arguments += ("--shard-words", 400, "--workers", 2)
     run = start(*arguments, env=environment)
-    wait_for(lambda: store.invalidate_cache() or store.find(f"{bucket}/out/documents"))
+    wait_for(lambda: store.invalidate_cache() or store.find(f"{bucket}/out/documents") or run.poll())
     run.kill()
     run.wait()
     corefbeam(*arguments, env=environment)

@@ -40,7 +40,7 @@ def test_a_stopped_run_resumes(corpus, tmp_path, how, workers, status):
     run = start(
         *arguments, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler)
     )
-    wait_for(lambda: len(parts(tmp_path)) >= 3)
+    wait_for(lambda: len(parts(tmp_path)) >= 3 or run.poll())
     children = psutil.Process(run.pid).children()
     run.send_signal(how)
     assert run.wait() == status and "Traceback" not in run.stderr.read()
@@ -64,7 +64,7 @@ def is_alive(process):
 def test_a_run_keeps_to_loopback_shuts_out_a_second_and_survives_a_dead_worker(corpus, tmp_path):
     arguments = (*corpus.arguments, "-o", tmp_path, "--workers", 2)
     run = start(*arguments)
-    wait_for(lambda: parts(tmp_path))
+    wait_for(lambda: parts(tmp_path) or run.poll())
     driver = psutil.Process(run.pid)
     workers = driver.children()
     workers[0].suspend()  # so that the run cannot end meanwhile

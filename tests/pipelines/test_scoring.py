@@ -73,8 +73,14 @@ def test_mismatches_are_explained_and_never_scored(gold, tmp_path, score):
     response = tmp_path / "response.jsonl"
     response.write_text(gold.read_text().split("\n", 1)[1])
     assert "lacks 1 document, such as 'kite'" in score(gold, response, status=1)
-    response.write_text(gold.read_text().replace("flew", "sold"))
+    response.write_text(gold.read_text().replace('"hill"', '"big", "hill"'))
     assert "the words differ" in score(gold, response, status=1)
+
+
+def test_a_few_respelled_words_get_a_warning(gold, tmp_path):
+    (tmp_path / "a.jsonl").write_text(gold.read_text().replace("flew", "sold"))
+    result = corefbeam("score", gold, tmp_path / "a.jsonl")
+    assert "the words differ" in result.stderr and "100.00" in result.stdout
 
 
 def test_a_second_response_is_tested_and_predictions_are_preferred(gold, tmp_path, score):
