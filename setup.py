@@ -18,7 +18,7 @@ setup(
     long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
-    python_requires=">=3.10",
+    python_requires=">=3.11",
     packages=find_packages(include=[name + end for name in PACKAGES for end in ("", ".*")]),
     package_data={
         "coref_transforms": ["py.typed"],
@@ -43,14 +43,12 @@ setup(
     extras_require={
         "train": [
             "onnx>=1.17",
-            "tomli>=2; python_version < '3.11'",
             "torch>=2.6",
             "transformers>=5",
         ],
         "s3": ["s3fs>=2024.6"],
         "dask": ["dask>=2024.9", "distributed>=2024.9"],
         "test": [
-            
             "hypothesis>=6.100",
             "mypy>=1.11",
             "psutil>=5.9",

@@ -12,7 +12,7 @@ from coref_transforms.decoders.dispatch import closure, initial_scores, run_easy
 from coref_transforms.decoders.linking import aggressive_merge
 from coref_transforms.decoders.scoring import select_pairs
 from coref_transforms.metrics import METRICS, Counts, permutation_test
-from coref_transforms.models import load_model
+from coref_transforms.models import load_unfitted
 from coref_transforms.training.examples import Example
 from coref_transforms.training.fitting import FitOptions, fit_scheme, make_examples
 from coref_transforms.training.tuning import tune_halt
@@ -61,7 +61,7 @@ def main() -> None:
     parser.add_argument("--schemes", nargs="+", default=["ontonotes", "litbank"])
     parser.add_argument("--every", type=int, default=1, help="train on each nth document")
     arguments = parser.parse_args()
-    model = load_model()
+    model = load_unfitted()
     for scheme in arguments.schemes:
         train = analysed(arguments.data, model, scheme, "train", arguments.every)
         dev = test = analysed(arguments.data, model, scheme, "dev")

@@ -28,7 +28,7 @@ from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.selection import window_pairs
 from coref_transforms.mentions import detect_mentions, given_mentions
 from coref_transforms.metrics import METRICS, Counts
-from coref_transforms.models import load_model
+from coref_transforms.models import load_unfitted
 from coref_transforms.training.detector import RECIPES, DetectorExamples, tune_detector
 from coref_transforms.training.examples import Example
 from coref_transforms.training.pair_model import Instances, calibrated
@@ -207,7 +207,7 @@ def main() -> None:
     parser.add_argument("--most-features", type=int, default=99, help="that selection may add")
     parser.add_argument("--plain", type=int, default=2, help="documents to solve plainly")
     arguments = parser.parse_args()
-    model = load_model()
+    model = load_unfitted()
     train = analysed(arguments.data, model, "ontonotes", "train", arguments.every)
     splits = {
         name: analysed(arguments.data, model, "ontonotes", name)

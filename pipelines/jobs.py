@@ -17,11 +17,9 @@ from coref_transforms.runs.locking import locked
 from coref_transforms.runs.planning import Plan
 from coref_transforms.runs.report import build_report
 from coref_transforms.runs.summary import Scoring, Summary
-from coref_transforms.runs.work import Job, process
+from coref_transforms.runs.work import Job
 from pipelines.runners import Execution, run_shards
 from schemas.errors import CorefbeamError
-
-_SHORT_WORDS = 2000
 
 Planner = Callable[[OutputFolder, Container[str]], Plan]
 """Plans a run, given its folder and the names of the shards that are finished there."""
@@ -48,11 +46,6 @@ def make_job(
     return Job(OutputFolder(output).url, format, settings, scoring, stamp, model.gpu)
 
 
-def _is_one_short_text(plan: Plan) -> bool:
-    """Importing Beam would take several times as long as resolving it."""
-    return plan.documents == 1 and plan.shards[0].words <= _SHORT_WORDS
-
-
 def run_job(
     job: Job, model: Model, planner: Planner, execution: Execution, overwrite: bool
 ) -> Outcome:
@@ -76,9 +69,7 @@ def run_job(
         folder.remove(REPORT)
         folder.keep_only({*plan.unreadable, *(s.name for s in plan.shards if s.name in finished)})
         total, workers = sum((summary for _, summary in folder.finished()), Summary()), 0
-        if missing and _is_one_short_text(plan) and execution == Execution() and not was_cut_short:
-            total += process(missing[0], job, model)
-        elif missing:
+        if missing:
             execution = dataclasses.replace(execution, isolate=execution.isolate or was_cut_short)
             new, workers = run_shards(missing, job, model.weights, execution)
             total += new

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 
-from coref_transforms.archive import find_parts, read_output
+from coref_transforms.archive import annotation_from_record, find_parts, read_output
 from coref_transforms.formats import ReadOptions, Skipped, read_inputs
 from coref_transforms.formats.records import BadInput
 from coref_transforms.formats.tokenised import parse_clusters
@@ -15,6 +16,7 @@ from coref_transforms.metrics.pairing import pair_documents
 from coref_transforms.metrics.positions import characters, describe_difference
 from coref_transforms.runs.summary import Scoring
 from pipelines.console import plural, say
+from schemas.annotation import Annotation
 from schemas.document import Document, Gold, Rejection
 from schemas.errors import CorefbeamError
 
@@ -30,15 +32,17 @@ class Scored:
 
 
 def read_labellings(place: str, options: ReadOptions, is_response: bool) -> list[Labelling]:
-    """An output folder gives the chains that corefbeam found; any other input, its own."""
+    """Our output gives the chains that corefbeam found; any other input, its own."""
     parts = [] if place == "-" else find_parts(place)
-    if parts and _is_ours(parts[0]):
-        return [Labelling.of_annotation(annotation) for annotation in read_output(place)]
+    if parts and parts[0].endswith(".parquet"):  # with the trees, and the format's checks
+        return list(map(Labelling.of_annotation, read_output(place)))
     labellings = []
     for item in read_inputs(parts or [place], options):
         if isinstance(item, Rejection):
             raise CorefbeamError(f"{item.where}: {item.reason}")
-        if not isinstance(item, Skipped):
+        if isinstance(item, Document) and {"chains", "token_starts"} <= item.metadata.keys():
+            labellings.append(Labelling.of_annotation(_as_output(item)))
+        elif not isinstance(item, Skipped):
             if is_response:
                 _prefer_predicted(item)
             if item.tokens is not None and item.gold is None and not is_response:
@@ -87,8 +91,17 @@ def _forgive_words(key: Labelling, response: Labelling) -> str | None:
     return fault
 
 
-def _is_ours(part: str) -> bool:
-    return part.endswith((".parquet", ".jsonl"))
+def _as_output(document: Document) -> Annotation:
+    """One of our own records, which the readers take for a text with metadata."""
+    record = document.metadata | {"id": document.id, "text": document.text}
+    try:
+        if isinstance(record["metadata"], str):
+            record["metadata"] = json.loads(record["metadata"])
+        return annotation_from_record(record)
+    except (ValueError, KeyError, TypeError) as error:
+        raise CorefbeamError(
+            f"{document.where}: the record is damaged ({error!r}). Annotate it again"
+        ) from error
 
 
 def _prefer_predicted(document: Document) -> None:

@@ -19,7 +19,14 @@ def blocks(page, language):
 
 def run(command, folder, **options):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    result = subprocess.run(command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True, **options)
+    result = subprocess.run(
+        command,
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+        **options,
+    )
     assert result.returncode == 0, f"{command}: {result.stderr}"
     return result.stdout
 
@@ -31,7 +38,11 @@ def test_python_samples_run(code, tmp_path):
 
 def test_the_readmes_commands_run(tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    lines = [line.partition(" #")[0].strip() for block in blocks(PAGES[0], "sh") for line in block.splitlines()]
+    lines = [
+        line.partition(" #")[0].strip()
+        for block in blocks(PAGES[0], "sh")
+        for line in block.splitlines()
+    ]
     assert set(SET_UP) < set(lines)  # the tests below and the test run itself cover these
     for line in lines:
         if line not in SET_UP:

@@ -1,7 +1,7 @@
 """Cutting raw text into words by spaCy's English rules.
 
 The rules are read from spaCy when an encoder is trained, and stored with it. So words do not
-change with spaCy's version, and no process pays the two seconds that importing spaCy takes.
+change with spaCy's version, and no process spends most of a second importing spaCy.
 """
 
 from __future__ import annotations

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
@@ -21,7 +22,7 @@ from schemas.errors import CorefbeamError
 
 Place = str | os.PathLike[str]
 
-_PART_EXTENSIONS = (".parquet", ".jsonl", ".conllu", ".conll")
+_PART = re.compile(r"part-[0-9a-f]+\.(parquet|jsonl|conllu|conll)")  # Spark's have hyphens
 _BATCH_ROWS = 256
 
 
@@ -87,7 +88,7 @@ def read_stamp(url: Place) -> Stamp:
 
 
 def _is_part(path: str) -> bool:
-    return posixpath.basename(path).startswith("part-") and path.endswith(_PART_EXTENSIONS)
+    return bool(_PART.fullmatch(posixpath.basename(path)))
 
 
 def _open(url: str) -> IO[bytes]:

@@ -39,8 +39,9 @@ def is_reflexive(table: MentionTable) -> Flags:
 
 @per_table
 def predicate_of(table: MentionTable) -> Indices:
-    """The verb of which the mention is a core argument, or -1. Reflexives have none."""
+    """The verb of which the mention is an argument, or -1. Reflexives have none."""
     is_argument = np.isin(table.relation, _CORE_ARGUMENTS) & ~is_reflexive(table)
+    is_argument |= _has(table, "obl") & ~table.is_pronoun  # but "she took it with her"
     return np.where(is_argument, table.governor, -1)
 
 

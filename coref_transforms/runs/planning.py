@@ -47,7 +47,6 @@ class Plan:
     )  # rejections, by the name of their part
     first_rejections: list[Rejection] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
-    documents: int = 0
     repeated_ids: int = 0
     repeated_examples: list[str] = field(default_factory=list)
 
@@ -118,7 +117,6 @@ class _Planner:
         self._end_shard()
         self._store_rejections()
         hashes = np.sort(np.frombuffer(self._id_hashes, np.int64))
-        self.plan.documents = len(hashes)
         self.plan.repeated_ids = int((hashes[1:] == hashes[:-1]).sum())
         return self.plan
 

@@ -95,11 +95,6 @@ def failure_reason(step: str, error: Exception) -> str:
     return f"the step {step!r} failed ({type(error).__name__}: {error}): please report this"
 
 
-def process(shard: Shard, job: Job, model: Model) -> Summary:
-    """All the steps, one after another."""
-    return write(decode(detect(analyse(read(shard, job), job, model), job, model), job, model), job)
-
-
 def read(shard: Shard, job: Job) -> Batch:
     batch = Batch(shard)
     with batch.timed("read"):

@@ -75,7 +75,9 @@ def test_input_output_and_model_on_s3(corpus, tmp_path):
     arguments = ("annotate", f"s3://{bucket}/in", "-o", f"s3://{bucket}/out", *common)
     arguments += ("--shard-words", 400, "--workers", 2)
     run = start(*arguments, env=environment)
-    wait_for(lambda: store.invalidate_cache() or store.find(f"{bucket}/out/documents") or run.poll())
+    wait_for(
+        lambda: store.invalidate_cache() or store.find(f"{bucket}/out/documents") or run.poll()
+    )
     run.kill()
     run.wait()
     corefbeam(*arguments, env=environment)

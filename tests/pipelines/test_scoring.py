@@ -5,7 +5,7 @@ import operator
 import pytest
 
 from pipelines.cli import run
-from tests.commands import corefbeam, report
+from tests.commands import corefbeam, parts, report
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +47,10 @@ def test_evaluate_annotate_and_score_agree_in_every_format(gold, tmp_path, score
     assert set(evaluated.pop("groups")) == {"news", "story"} and evaluated["conll"]["f1"] > 0.6
     corefbeam("annotate", gold, "-o", tmp_path / "parquet")
     assert report(tmp_path / "parquet")["metrics"] == score(gold, tmp_path / "parquet") == evaluated
-    for format in ("conll", "conllu"):
+    for format in ("conll", "conllu", "jsonl"):
         corefbeam("rescore", tmp_path / "parquet", "-o", tmp_path / format, "--format", format)
         assert score(gold, tmp_path / format) == evaluated
+    assert score(gold, parts(tmp_path / "parquet")[0]) == evaluated
     assert score(tmp_path / "conllu", tmp_path / "parquet", "--match", "head")["conll"]["f1"] == 1
 
 

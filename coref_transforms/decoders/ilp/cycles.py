@@ -55,6 +55,9 @@ def _shortest_path(graph: Graph, start: int, goal: int) -> list[int]:
             if neighbour not in came_from:
                 came_from[neighbour] = node
                 frontier.append(neighbour)
+                if goal in graph[neighbour]:  # looking a step ahead spares the largest level
+                    came_from.setdefault(goal, neighbour)
+                    break
     path = []
     while goal != start:
         path.append(graph[goal][came_from[goal]])

@@ -20,8 +20,6 @@ from schemas.analysis import ENTITY_TYPE, Parse
 from schemas.document import Document, Rejection, Span
 from schemas.errors import CorefbeamError
 
-PASSAGE_WORDS = 1600  # the cost of the link loss grows with the square of this
-
 
 @cache
 def _splitter() -> WordSplitter:
@@ -45,7 +43,7 @@ def source_files(data: Path, pattern: str, source: Source, held_out: bool = Fals
     return [path for path in files if (path in kept_back) == held_out]
 
 
-def load_passages(source: Source, data: Path, longest: int = PASSAGE_WORDS) -> list[Passage]:
+def load_passages(source: Source, data: Path) -> list[Passage]:
     if source.gap:
         passages = [p for path in source_files(data, source.gap, source) for p in read_gap(path)]
     else:
@@ -59,7 +57,9 @@ def load_passages(source: Source, data: Path, longest: int = PASSAGE_WORDS) -> l
         passages = [
             piece
             for documents in zip(*versions, strict=True)
-            for piece in _divide(_passage(dict(zip(patterns, documents, strict=True))), longest)
+            for piece in _divide(
+                _passage(dict(zip(patterns, documents, strict=True))), source.passage_words
+            )
         ]
     if source.as_transcripts:
         passages = list(filter(None, map(as_transcript, passages)))
@@ -107,7 +107,7 @@ def _divide(whole: Passage, longest: int) -> Iterator[Passage]:
     for piece in range(1, pieces):
         ideal = piece * count // pieces
         nearest = int(starts[np.abs(starts - ideal).argmin()])
-        cuts.add(nearest if abs(nearest - ideal) < longest // 4 else ideal)
+        cuts.add(nearest if abs(nearest - ideal) < max(longest // 4, 60) else ideal)
     bounds = sorted(cuts)
     for start, end in zip(bounds, bounds[1:], strict=False):
         yield _piece(whole, start, end)

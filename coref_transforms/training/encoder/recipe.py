@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-import sys
+import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,11 +11,6 @@ from typing import Any
 from coref_transforms.analysis.windows import STRETCH
 from schemas.choices import SCHEMES
 from schemas.errors import CorefbeamError
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 
 @dataclass
@@ -28,6 +23,7 @@ class Source:
     leave_out: list[str] = field(default_factory=list)  # patterns of file names
     hold_out_every: int = 0  # keep each nth file back, to fit the decoders on
     most_words: int = 0  # take a sample of this size
+    passage_words: int = 1600  # the link loss grows with its square; short ones teach short texts
     as_transcripts: bool = False  # only the dialogues, with "Name:" before each turn
     taught: bool = True  # by the teacher, if the recipe has one
     description: str = ""
