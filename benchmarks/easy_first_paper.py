@@ -87,7 +87,8 @@ def main() -> None:
                 ]
                 for name, counts in systems.items()
             ]
-            title = f"{scheme}, {'gold' if gold_mentions else 'predicted'} mentions, {len(train)} documents fitted in {seconds:.0f} s"
+            kind = "gold" if gold_mentions else "predicted"
+            title = f"{scheme}, {kind} mentions, {len(train)} documents fitted in {seconds:.0f} s"
             print_table(title, ["system", *SHOWN, "p, B-cubed", "p, MUC"], rows)
         print(f"\nThe windows keep {links_kept(sets[1]):.1f}% of the gold links.")
 

@@ -1,4 +1,4 @@
-"""Tables 1 to 5 of Li, Wang and Qi (2011) with `classic` features on OntoGUM, and the ILP's speed."""
+"""Tables 1 to 5 of Li, Wang and Qi (2011), `classic` on OntoGUM, and the ILP's speed."""
 
 from __future__ import annotations
 

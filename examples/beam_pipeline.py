@@ -1,4 +1,4 @@
-"""corefbeam's two transforms in a pipeline of your own: python examples/beam_pipeline.py GOLD.jsonl"""
+"""The two transforms in a pipeline of your own: python examples/beam_pipeline.py GOLD.jsonl"""
 
 import json
 import sys

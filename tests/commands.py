@@ -64,7 +64,7 @@ def write_corpus(path, count, first=0):
             draw(["Anna", "Maria", "Helen", "Ruth"]),
             draw(["boat", "lamp", "clock", "kite"]),
         )
-        text = f"{name} bought a {thing} on day {number}. She took it home, and her brother mended it. "
+        text = f"{name} bought a {thing} on day {number}. She took it, and her son mended it. "
         lines.append(json.dumps({"id": f"d{number}", "text": text * draw([1, 2, 5])}) + "\n")
     path.write_text("".join(lines))
     return path

@@ -12,9 +12,8 @@ from coref_transforms.formats.trees import is_forest
 from schemas.document import Document
 from tests.builders import build
 
-PIECES = "Ann|she|don't|U.S.|(|)|\"|“|”|,|.|--|-|$|5|km|'s|…|é|🐈|e\u0301|http://a.example/b| | | |\n|\n\n".split(
-    "|"
-)
+PIECES = "Ann she don't U.S. ( ) \" “ ” , . -- - $ 5 km 's … é 🐈 e\u0301 a.example/b".split()
+PIECES += [" ", " ", " ", "\n", "\n\n"]
 texts = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 

@@ -69,7 +69,8 @@ def test_pointing_lights_a_chain_and_explains_it_and_markup_stays_text(browser, 
 
 def test_gold_chains_show_wrong_and_missed_links(browser, tmp_path):
     (tmp_path / "a.jsonl").write_text(
-        '{"sentences": [["Nora", "made", "a", "kite", "."], ["She", "smiled", "."]], "clusters": [[[2, 3], [5, 5]]]}'
+        '{"sentences": [["Nora", "made", "a", "kite", "."], ["She", "smiled", "."]], '
+        '"clusters": [[[2, 3], [5, 5]]]}'
     )
     corefbeam("show", tmp_path / "a.jsonl", "--html", tmp_path / "page.html")
     browser.get((tmp_path / "page.html").as_uri())

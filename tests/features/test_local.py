@@ -28,7 +28,8 @@ IS_IN_ROME = "[Ann/NNP/4/nsubj/person] is/VBZ/4/cop in/IN/4/case [Rome/NNP/0/roo
 NESTED = "[the/DT/2/det door/NN/0/root of/IN/5/case [the/DT/5/det car/NN/2/nmod]]"
 THREE_OF = "[three/CD/0/root of/IN/4/case [the/DT/4/det dogs/NNS/1/nmod]]"
 ROLE = "[[coach/NN/2/compound/person] Ana/NNP/0/root/person Ruiz/NNP/2/flat]"
-SAYS = "\"/``/3/punct [{}/PRP/3/nsubj] won/VBD/6/ccomp \"/''/3/punct [{}/NNP/6/nsubj/{}] said/VBD/0/root"
+SAYS = "\"/``/3/punct [{}/PRP/3/nsubj] won/VBD/6/ccomp \"/''/3/punct "
+SAYS += "[{}/NNP/6/nsubj/{}] said/VBD/0/root"
 ANN_SAYS_I, ACME_SAYS_WE = (
     SAYS.format("I", "Ann", "person"),
     SAYS.format("We", "Acme", "organization"),
