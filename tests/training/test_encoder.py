@@ -61,7 +61,8 @@ def test_a_pruned_student_learns_and_its_export_matches_it(workshop, tmp_path, r
 
     write_recipe(tmp_path, "teacher.toml", "stages = [{ gold = 3 }]", more="frozen_layers = 1")
     write_recipe(tmp_path, "first.toml", "stages = [{ gold = 2 }]")
-    head = """start_from = "first.toml"\nteacher = "teacher.toml"\nneurons_kept = 0.5\nheads_kept = 0.5
+    head = """start_from = "first.toml"\nteacher = "teacher.toml"
+        neurons_kept = 0.5\nheads_kept = 0.5
         genders_swapped = 0.2\nlower_cased = 0.2\nhead_learning_rate = 0.01\nlearning_rate = 0.003
         stages = [{ gold = 1, text = 1 }, { gold = 120 }]"""
     student = write_recipe(tmp_path, "student.toml", head)

@@ -13,11 +13,13 @@ import numpy as np
 from coref_transforms.analysis.layout import changes, lay_out
 from coref_transforms.analysis.tokenizing import WordSplitter, spacy_rules
 from coref_transforms.formats import read_documents
+from coref_transforms.formats.spacing import join_words
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Source
+from coref_transforms.training.encoder.stories import make_story
 from coref_transforms.training.encoder.transcripts import as_transcript
 from schemas.analysis import ENTITY_TYPE, Parse
-from schemas.document import Document, Rejection, Span
+from schemas.document import Document, Gold, Rejection, Span, Tokens
 from schemas.errors import CorefbeamError
 
 
@@ -44,7 +46,9 @@ def source_files(data: Path, pattern: str, source: Source, held_out: bool = Fals
 
 
 def load_passages(source: Source, data: Path) -> list[Passage]:
-    if source.gap:
+    if source.stories:
+        passages = list(map(_story_passage, range(source.stories)))
+    elif source.gap:
         passages = [p for path in source_files(data, source.gap, source) for p in read_gap(path)]
     else:
         patterns = source.chains or {"": source.files}
@@ -68,6 +72,19 @@ def load_passages(source: Source, data: Path) -> list[Passage]:
         totals = np.cumsum([len(passage.layout) for passage in passages])
         passages = passages[: np.searchsorted(totals, source.most_words) + 1]
     return passages
+
+
+def _story_passage(seed: int) -> Passage:
+    story = make_story(seed)
+    text, offsets = join_words(story.words, story.sentence_starts)
+    tokens, chains = (
+        Tokens(story.words, offsets, story.sentence_starts),
+        list(story.chains.values()),
+    )
+    by_scheme = {"ontonotes": [chain for chain in chains if len(chain) > 1], "gum": chains}
+    return _passage(
+        {name: Document("", text, tokens, Gold(own)) for name, own in by_scheme.items()}
+    )
 
 
 def _documents(data: Path, pattern: str, source: Source) -> Iterator[Document]:

@@ -20,6 +20,7 @@ class Source:
     chains: dict[str, str] = field(default_factory=dict)  # by scheme; the same documents in each
     files: str = ""  # text, with or without syntax
     gap: str = ""  # a table in the format of the GAP corpus
+    stories: int = 0  # so many generated ones
     leave_out: list[str] = field(default_factory=list)  # patterns of file names
     hold_out_every: int = 0  # keep each nth file back, to fit the decoders on
     most_words: int = 0  # take a sample of this size
