@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -39,14 +39,18 @@ class Analyser:
         scheme: str,
         mentions: Sequence[Span] | None = None,
         given_syntax: bool = False,
+        on_progress: Callable[[float], None] | None = None,
     ) -> Analysis:
-        """`mentions` replace the encoder's candidates, and `given_syntax` prefers the input's."""
+        """`mentions` replace the encoder's candidates, and `given_syntax` prefers the input's.
+
+        `on_progress` is told each further share of the document that has been read.
+        """
         layout = lay_out(document, self.encoder.splitter)
         settings = self.encoder.settings
         windows = make_windows(
             layout, self.encoder.subwords, settings["window"], settings["overlap"]
         )
-        labels, anchors = self._read(windows, scheme, keep_all=mentions is not None)
+        labels, anchors = self._read(windows, scheme, mentions is not None, on_progress)
         sentences = layout.sentences
         if sentences is None:
             sentences = (np.cumsum(labels.starts) - 1).astype(np.int32)
@@ -77,13 +81,19 @@ class Analyser:
         return _analysis(layout, sentences, parse, types, scheme, candidates)
 
     def _read(
-        self, windows: Sequence[Window], scheme: str, keep_all: bool
+        self,
+        windows: Sequence[Window],
+        scheme: str,
+        keep_all: bool,
+        on_progress: Callable[[float], None] | None,
     ) -> tuple[WordLabels, Ints]:
         """The labels of all words, and the anchors. Only the anchors' vectors are kept."""
         parts, anchors = [_no_labels(self.encoder.settings["link_vector"])], [np.zeros(0, np.intp)]
         for window in windows:
             labels = self.encoder.read(window, scheme)
             labels.starts[0] = True
+            if on_progress:
+                on_progress((window.end - window.start) / windows[-1].end)
             own = np.flatnonzero((labels.mentions >= _LEAST_MENTION) | keep_all)
             anchors.append(own + window.start)
             parts.append(

@@ -75,11 +75,20 @@ class Actions:
                     pair, rival = rival, pair
                 merged.append((rival, pair))
             mine[other] = self._open[other][kept] = pair
+        heads, texts, name_words = sets[absorbed].words_beyond(sets[kept])
         if self.clusters.join(kept, absorbed):
             return list(mine.values()), merged
         # Most joins tell a large cluster nothing new. Skipping the rest keeps a novel linear.
         barred = [*sets[absorbed].nested, *sets[absorbed].arguments]
         touched = theirs.keys() | self.clusters.of_mention[barred].tolist()
+        if heads or texts or name_words:
+            touched.update(
+                other
+                for other in mine
+                if not heads.isdisjoint((own := sets[other]).heads)
+                or not texts.isdisjoint(own.texts)
+                or not name_words.isdisjoint(own.name_words)
+            )
         return [mine[other] for other in touched if other in mine], merged
 
 

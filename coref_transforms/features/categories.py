@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Flags = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
-UNKNOWN = 0
+ESTABLISHED = 6  # mentions by name; from here on, a name is someone of their own
 
 
 class Kind:

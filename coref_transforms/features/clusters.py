@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from coref_transforms.features.categories import Indices, Person, Pronoun
+from coref_transforms.features.categories import ESTABLISHED, Indices, Person, Pronoun
 from coref_transforms.features.syntactic import predicate_of
 from coref_transforms.features.table import MentionTable
 
 PROPERTIES = ("Gender", "Number", "Animacy", "Type")
-ESTABLISHED = 6  # mentions by name; such a cluster is someone of their own
 _SIZE_STEPS = (2, 3, 5, 9, 17)
 
 
@@ -23,20 +22,35 @@ class Cluster:
         self.name_words: set[str] = set()
         self.given: set[str] = set()
         self.families: set[str] = set()
+        self.titled: set[tuple[bool, str]] = set()  # Mrs (True) or Miss, with the surname
         self.speakers: set[int] = set()  # whom its mentions mean
         self.tellers: set[int] = set()  # who speak of it as "he", "she" or "it"
         self.named = 0  # how many of its mentions are people's names
         self.nested: set[int] = set()  # mentions within or around its own
         self.arguments: set[int] = set()  # mentions that share a verb with its own
 
+    def words_beyond(self, other: Cluster) -> tuple[set[int], set[int], set[str]]:
+        return (
+            self.heads - other.heads,
+            self.texts - other.texts,
+            self.name_words - other.name_words,
+        )
+
     def absorb(self, other: Cluster) -> bool:
-        """Take in another's sets, and say whether that changed what this one is said to be."""
+        """Take in another's sets, and say whether that can matter to any cluster at all.
+
+        Further words matter only to the clusters that share them.
+        """
         changed = self.named < ESTABLISHED <= self.named + other.named
         self.named += other.named
         self.members |= other.members
         self.nested |= other.nested
         self.arguments |= other.arguments
-        for name in ("heads", "texts", "name_words", "given", "families", "speakers", "tellers"):
+        for name in ("heads", "texts", "name_words"):
+            mine, theirs = getattr(self, name), getattr(other, name)
+            changed |= bool(theirs) and not mine
+            mine |= theirs
+        for name in ("given", "families", "titled", "speakers", "tellers"):
             mine, theirs = getattr(self, name), getattr(other, name)
             if not theirs <= mine:
                 mine |= theirs
@@ -112,6 +126,8 @@ class Clusters:
             if person := people[row if bearers[row] < 0 else bearers[row]]:
                 cluster.given.update(filter(None, [person.given]))
                 cluster.families.update(filter(None, [person.family]))
+                if person.title in ("mrs", "miss"):
+                    cluster.titled.add((person.title == "mrs", person.family))
                 cluster.named = 1
                 self.name_gender[row] = (1 << person.gender) & ~1
 

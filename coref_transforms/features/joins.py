@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from coref_transforms.features.categories import Flags, Indices, Kind, Pronoun
-from coref_transforms.features.clusters import ESTABLISHED, PROPERTIES, Cluster, Clusters
+from coref_transforms.features.categories import ESTABLISHED, Flags, Indices, Kind, Pronoun
+from coref_transforms.features.clusters import PROPERTIES, Cluster, Clusters
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.person_names import same_given_name
 from schemas.document import Floats
@@ -129,9 +129,10 @@ def _compare(one: Cluster, other: Cluster) -> tuple[bool, ...]:
         same_given = any(same_given_name(a, b) for a in one.given for b in other.given)
         same_family = not one.families.isdisjoint(other.families)
         conflict = bool(one.given and other.given) and not same_given
-        # One woman may have two surnames, so her first name decides where there is one.
+        # One woman may have two surnames, so any shared word of a name outweighs them.
         conflict |= bool(one.families and other.families) and not (same_family or shares_name)
         conflict |= _are_namesakes(one, other) and not same_family
+        conflict |= any((not married, name) in other.titled for married, name in one.titled)
         same_person = (same_given or same_family) and not conflict
         strangers = min(one.named, other.named) >= ESTABLISHED and not shares_name
     return (

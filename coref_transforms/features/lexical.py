@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coref_transforms.features.categories import Determiner, Flags, Indices
+from coref_transforms.features.categories import ESTABLISHED, Determiner, Flags, Indices
 from coref_transforms.features.pairs import Pairs, feature, id_sets
 from coref_transforms.features.pronouns import DETERMINERS
 from coref_transforms.features.table import MentionTable, number_values, per_table
@@ -87,6 +87,14 @@ def head_match(pairs: Pairs) -> Flags:
 @feature("NameMatch")
 def name_match(pairs: Pairs) -> Flags:
     return pairs.same(pairs.table.name_id)
+
+
+@feature("FrequentName")
+def frequent_name(pairs: Pairs) -> Flags:
+    """Both are one name that the document uses often, as a novel does a character's."""
+    table = pairs.table
+    uses = np.bincount(table.text_id + 1, table.is_name)
+    return pairs["StringMatch"] & (uses[table.text_id[pairs.later] + 1] >= ESTABLISHED)
 
 
 @feature("PartialMatch")

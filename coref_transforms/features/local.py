@@ -38,8 +38,8 @@ CLASSIC = tuple(name for name in FEATURES if name not in ENCODER)
 # Beside the encoder's scores the other classic features gain nothing, and they cost time.
 ALL = ENCODER + tuple(
     """AlwaysCompatible DetectorOdds1 DetectorOdds2 Pronoun1 Pronoun2 BothProperNouns SoonStr
-    HeadMatch NameMatch Nested SentenceDistance GenderAgreement NumberAgreement TypeAgreement
-    PronounAgreement Participant IAntes""".split()
+    HeadMatch NameMatch FrequentName Nested SentenceDistance GenderAgreement NumberAgreement
+    TypeAgreement PronounAgreement Participant IAntes""".split()
 )
 FEATURES_OF_SET = {"classic": CLASSIC, "all": ALL}
 

@@ -45,6 +45,7 @@ class PersonName(NamedTuple):
     given: str
     family: str
     gender: int
+    title: str
 
 
 def same_given_name(one: str, other: str) -> bool:
@@ -72,7 +73,9 @@ def parse_person_names(
             first, last = (first, "") if is_given else ("", last)
         gender = max((TITLES.get(title, 0) for title in titles), default=0)
         gender = gender or (GENDER_OF_CODE.get(code.lower(), 0) if first else 0)
-        parsed[name] = PersonName(_NICKNAMES.get(first, first), last, gender)
+        parsed[name] = PersonName(
+            _NICKNAMES.get(first, first), last, gender, titles[-1] if titles else ""
+        )
     return [parsed.get(name) if name else None for name in names]
 
 

@@ -34,6 +34,8 @@ _PERSON, _ORGANIZATION = ENTITY_TYPE["person"], ENTITY_TYPE["organization"]
 _LIVING = (_PERSON, ENTITY_TYPE["animal"])
 _ASIDES = frozenset([",", "(", "[", "--", "—", "–", ":", ";", "who", "which", "whose", "whom"])
 _DEFINITE = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
+_PARTICLES = frozenset("de da di du del della la le van von der den bin ibn al el".split())
+_COURTESY_TITLES = ("mr", "mrs", "ms", "miss", "sir")
 _CONJ, _APPOS = RELATION["conj"], RELATION["appos"]
 
 
@@ -105,7 +107,9 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
         # "Her brother, Tobias" is a name too.
         named = head if tags[head] in _NAME_TAGS else apposed_name.get(head, end)
         if head <= named < end and not is_coordination:
-            first, last = _name_run(tags, lower, start if named == head else head + 1, named, end)
+            first, last = _name_run(
+                analysis, tags, start if named == head else head + 1, named, end
+            )
             name_spans[len(rows)] = first, last
             name = tuple(each.replace(".", "") for each in lower[first:last])
             word = lower[last - 1]
@@ -162,13 +166,26 @@ def _first_dependents(analysis: Analysis, chosen: Flags) -> dict[int, int]:
     return dict(zip(analysis.heads[tokens].tolist(), tokens.tolist(), strict=True))
 
 
-def _name_run(
-    tags: list[int], lower: list[str], start: int, head: int, end: int
-) -> tuple[int, int]:
-    """The proper nouns around the head, with any hyphens between them."""
+def _name_run(analysis: Analysis, tags: list[int], start: int, head: int, end: int) -> Span:
+    """The proper nouns around the head, with any hyphens between them.
+
+    One mistagged word would give someone a false surname, so letter case must agree too.
+    """
+    words = analysis.words
+
+    def belongs(token: int) -> bool:
+        word = words[token]
+        fits = not word.islower() or words[head].islower() or word in _PARTICLES
+        return word == "-" or (tags[token] in _NAME_TAGS and fits)
+
+    def starts_another(token: int) -> bool:
+        return words[token].lower().rstrip(".") in _COURTESY_TITLES
+
     first, last = head, head + 1
-    while first > start and (tags[first - 1] in _NAME_TAGS or lower[first - 1] == "-"):
+    while first > start and belongs(first - 1) and not starts_another(first):
         first -= 1
-    while last < end and (tags[last] in _NAME_TAGS or (lower[last] == "-" and last + 1 < end)):
+    while last < end and belongs(last) and not starts_another(last):
         last += 1
-    return first + (lower[first] == "-" and first < head), last
+    return first + (words[first] == "-" and first < head), last - (
+        words[last - 1] == "-" and last - 1 > head
+    )

@@ -12,6 +12,7 @@ from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
 from schemas.analysis import ENTITY_TYPES, TAG
 
 _LONGEST = 7  # words; a longer description is cut after its head
+_MANY_USES = 50
 _VERBS = frozenset(index for tag, index in TAG.items() if tag.startswith("VB"))
 _PARTNERS = {"(": ")", "[": "]", "“": "”"}
 
@@ -27,8 +28,14 @@ def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | N
     """The fullest form of the most frequent proper name, or else the first description."""
     named = [row for row in rows if table.names[row]]
     if named:
-        usual = set(Counter(table.names[row] for row in named).most_common(1)[0][0])
-        forms = [row for row in named if usual & set(table.names[row])]
+        uses = Counter(table.names[row] for row in named)
+        usual, most = uses.most_common(1)[0]
+        # Among hundreds of uses, a form that occurs once is more likely a mistake than a full name.
+        forms = [
+            r
+            for r in named
+            if set(usual) & set(table.names[r]) and uses[table.names[r]] > (most > _MANY_USES)
+        ]
         row = max(forms, key=lambda row: len(table.names[row]))
     else:
         tags = table.analysis.tags

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from coref_transforms.decoders import confidences, decode
 from coref_transforms.features import MentionTable
@@ -25,12 +25,17 @@ def annotate(document: Document, model: Model, settings: Settings) -> Annotation
     return build_annotation(document, analysis, mentions, model, settings)
 
 
-def analyse(document: Document, model: Model, settings: Settings) -> Analysis:
+def analyse(
+    document: Document,
+    model: Model,
+    settings: Settings,
+    on_progress: Callable[[float], None] | None = None,
+) -> Analysis:
     given = _gold_spans(document) if settings.gold_mentions else None
     if settings.from_text:
         document = Document(document.id, document.text)
     scheme = model.choose_scheme(settings.scheme)
-    return model.analyser.analyse(document, scheme, given, settings.given_syntax)
+    return model.analyser.analyse(document, scheme, given, settings.given_syntax, on_progress)
 
 
 def find_mentions(

@@ -22,21 +22,21 @@ class Beat(NamedTuple):
 
 class Heart:
     def __init__(self) -> None:
-        self._path: Path | None = None
+        self._folder = ""
         self._descriptor = -1
-        self._words = 0
+        self._words = 0.0
 
-    def beat(self, shard: str, document: int, words_done: int = 0) -> None:
+    def beat(self, shard: str, document: int, words_done: float = 0) -> None:
         folder = os.environ.get(FOLDER_VARIABLE)
         if not folder:
             return
         try:
-            if self._path != (path := Path(folder, str(os.getpid()))):
-                self._descriptor = os.open(path, os.O_WRONLY | os.O_CREAT)
-                self._path, self._words = path, 0
+            if self._folder != folder:
+                self._descriptor = os.open(Path(folder, str(os.getpid())), os.O_WRONLY | os.O_CREAT)
+                self._folder, self._words = folder, 0
             self._words += words_done
             os.lseek(self._descriptor, 0, os.SEEK_SET)
-            os.write(self._descriptor, _LAYOUT.pack(shard.encode(), document, self._words))
+            os.write(self._descriptor, _LAYOUT.pack(shard.encode(), document, round(self._words)))
         except OSError:
             pass  # A full temporary folder may cost the progress bar, but not the run.
 

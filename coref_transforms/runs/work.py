@@ -64,7 +64,7 @@ class Batch:
     def reject(self, item: Item, reason: str) -> None:
         self.rejections.append(rejection_of(item.document, reason))
 
-    def each(self, step: str, work: Callable[[Item], None], counts_words: bool = False) -> Batch:
+    def each(self, step: str, work: Callable[[Item], None]) -> Batch:
         """A new batch, since a runner may hand the old one out again."""
         done = Batch(self.shard, [], list(self.rejections), self.summary + Summary())
         with done.timed(step):
@@ -75,7 +75,7 @@ class Batch:
                     done.items.append(item)
                 except Exception as error:
                     done.reject(item, failure_reason(step, error))
-                HEART.beat(self.shard.name, -1, counts_words and len(item.document.text.split()))
+                HEART.beat(self.shard.name, -1)
         return done
 
     @contextmanager
@@ -120,11 +120,19 @@ def read(shard: Shard, job: Job) -> Batch:
 
 def analyse(batch: Batch, job: Job, model: Model) -> Batch:
     def work(item: Item) -> None:
-        item.analysis = item.analysis or resolution.analyse(item.document, model, job.settings)
+        words = len(item.document.text.split())
+
+        def advance(share: float) -> None:
+            HEART.beat(batch.shard.name, item.number, share * words)
+
+        if item.analysis:
+            advance(1)
+        else:
+            item.analysis = resolution.analyse(item.document, model, job.settings, advance)
 
     if any(item.analysis is None for item in batch.items):
         model.analyser  # noqa: B018 - a model that cannot load must fail the run, not each document
-    return batch.each("analyse", work, counts_words=True)
+    return batch.each("analyse", work)
 
 
 def detect(batch: Batch, job: Job, model: Model) -> Batch:

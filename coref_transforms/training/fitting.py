@@ -34,8 +34,13 @@ from schemas.weights import LinearModel, SchemeWeights
 
 # Short training documents seldom hold these cases, but one mistake in them ruins a novel or an
 # interview. So the imitation learner's weights, which are log odds, are held to these bounds.
-_AT_MOST = {"PersonNameConflict": -4.0, "EstablishedNamesDiffer": -8.0, "SpeakerConflict": -8.0}
-_AT_LEAST = {"SameSpeaker": 4.0, "SamePersonName": 2.0, "IAntes": 3.0}
+_AT_MOST = {
+    "PersonNameConflict": -4.0,
+    "EstablishedNamesDiffer": -8.0,
+    "SpeakerConflict": -8.0,
+    "Coarguments": -2.0,
+}
+_AT_LEAST = {"SameSpeaker": 4.0, "SamePersonName": 2.0, "IAntes": 3.0, "FrequentName": 8.0}
 _SINGLETON_SHARE = 0.05  # a corpus with more chains of one mention than this marks singletons
 _DIGITS = 5
 

@@ -52,6 +52,7 @@ CASES = [
     ("PersonNameConflict", [ANN_LEE, BOB_LEE], [ANN_LEE, LEE]),
     ("PersonNameConflict", [MR_LEE, MRS_LEE], [MRS_LEE, ANN_LEE]),
     ("PersonNameConflict", [ANN, EVE], ["[Robert/NNP///person]", BOB]),
+    ("PersonNameConflict", [MRS_LEE.replace("Mrs.", "Miss"), MRS_LEE], [MRS_LEE, MRS_LEE]),
     ("SamePersonName", [ANN_LEE, ANN], [MR_LEE, MRS_LEE]),
     ("SameSpeaker", [ME, ME], [f"@A {ME}", f"@B {ME}"]),
     ("SpeakerConflict", [f"@A {ME}", f"@B {ME}"], [f"@A {ME}", f"@A {ME}"]),

@@ -56,6 +56,7 @@ CASES = [
     ("StringMatch", [SHE, SHE], [SHE, HE]),
     ("HeadMatch", [RED_CAR, OLD_CAR], [THE_CAR, THE_DOG]),
     ("NameMatch", [ANN, ANN], [ANN, ANN_LEE]),
+    ("FrequentName", [ANN] * 6, [ANN] * 5),
     ("PartialMatch", [ANN_LEE, LEE], [ANN, BOB]),
     ("Modifier=contained", [RED_CAR, RED_CAR], [RED_CAR, THE_CAR]),
     ("Modifier=different", [RED_CAR, OLD_CAR], [RED_CAR, RED_CAR]),
