@@ -25,7 +25,7 @@ def records(folder: Path) -> list[dict]:
     return sorted(map(annotation_record, read_output(folder)), key=lambda each: each["id"])
 
 
-def memory(folder: Path, texts: list[str], words: int = 500_000) -> None:
+def memory(folder: Path, texts: list[str], words: int) -> None:
     rows = []
     for size in (words, 10 * words):
         found = write_corpus(corpus := folder / f"{size}.jsonl", texts, size)
@@ -34,7 +34,7 @@ def memory(folder: Path, texts: list[str], words: int = 500_000) -> None:
     print_table("Memory, with two workers", ["words", "largest process, MB"], rows)
 
 
-def scaling(folder: Path, texts: list[str], words: int = 1_000_000) -> None:
+def scaling(folder: Path, texts: list[str], words: int) -> None:
     words = write_corpus(corpus := folder / "corpus.jsonl", texts, words)
     annotate = [*COREFBEAM, "annotate", corpus, "-o"]
     rescore = [*COREFBEAM, "rescore", folder / "two", "-o", folder / "again", "--workers", 2]
@@ -55,7 +55,7 @@ def scaling(folder: Path, texts: list[str], words: int = 1_000_000) -> None:
     print(f"The archive is {size / corpus.stat().st_size:.2f} times the size of its input.")
 
 
-def kills(folder: Path, texts: list[str], words: int = 60_000) -> None:
+def kills(folder: Path, texts: list[str], words: int) -> None:
     write_corpus(corpus := folder / "corpus.jsonl", texts, words)
     command = [
         *map(str, [*COREFBEAM, "annotate", corpus, "--shard-words", 500, "--workers", 2, "-o"])
@@ -77,15 +77,17 @@ def kills(folder: Path, texts: list[str], words: int = 60_000) -> None:
 
 
 def main() -> None:
-    checks = {"memory": memory, "scaling": scaling, "kills": kills}
+    checks = {"memory": (memory, 500_000), "scaling": (scaling, 1_000_000), "kills": (kills, 30_000)}
     parser = make_parser(__doc__)
     parser.add_argument("--only", choices=checks, nargs="+", default=list(checks))
+    parser.add_argument("--words", type=int, help="in place of each check's own size")
     arguments = parser.parse_args()
     texts = plain_texts(arguments.data)
     random.Random(0).shuffle(texts)
     for name in arguments.only:
         with tempfile.TemporaryDirectory() as scratch:
-            checks[name](Path(scratch), texts)
+            check, words = checks[name]
+            check(Path(scratch), texts, arguments.words or words)
 
 
 if __name__ == "__main__":
