@@ -77,7 +77,11 @@ def kills(folder: Path, texts: list[str], words: int) -> None:
 
 
 def main() -> None:
-    checks = {"memory": (memory, 500_000), "scaling": (scaling, 1_000_000), "kills": (kills, 30_000)}
+    checks = {
+        "memory": (memory, 500_000),
+        "scaling": (scaling, 1_000_000),
+        "kills": (kills, 30_000),
+    }
     parser = make_parser(__doc__)
     parser.add_argument("--only", choices=checks, nargs="+", default=list(checks))
     parser.add_argument("--words", type=int, help="in place of each check's own size")

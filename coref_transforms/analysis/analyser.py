@@ -17,7 +17,7 @@ from coref_transforms.analysis.pairs import (
     pair_features,
 )
 from coref_transforms.analysis.windows import Window, make_windows
-from schemas.analysis import RELATION, TAG, Analysis, Candidates, Parse
+from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis, Candidates, Parse
 from schemas.choices import SCHEMES
 from schemas.document import Document, Floats, Ints, Span
 
@@ -25,6 +25,7 @@ _LEAST_MENTION = 0.03
 _LEAST_LINK = 0.01
 _KEPT_ANTECEDENTS = 8
 _BLOCK = 128  # anchors whose links are scored at once
+_PERSON = ENTITY_TYPE["person"]
 _JOINERS = (RELATION["cc"], RELATION["punct"])
 _NOMINAL_TAGS = [TAG[tag] for tag in "NN NNS NNP NNPS PRP PRP$ CD".split()]
 
@@ -61,6 +62,7 @@ class Analyser:
 
         if mentions is None:
             spans = labels.edges[anchors] + np.array([0, 1], np.int32)
+            _join_split_names(spans, anchors, labels, sentences)
             scores = (labels.mentions * labels.edge_scores)[anchors]
             rows = _best_of_each_span(spans, scores)
             anchors, spans, scores = anchors[rows], spans[rows], scores[rows]
@@ -139,6 +141,15 @@ def _no_labels(width: int) -> WordLabels:
     whole, real = np.zeros(0, np.int32), np.zeros(0, np.float32)
     edges, vectors = whole.reshape(0, 2), real.reshape(0, width)
     return WordLabels(whole > 0, whole, whole, whole, whole, real, edges, real, vectors)
+
+
+def _join_split_names(spans: Ints, anchors: Ints, labels: WordLabels, sentences: Ints) -> None:
+    """A rare first name can pass for a mention of its own, leaving the surname as another."""
+    is_name = (labels.tags[anchors] == TAG["NNP"]) & (labels.types[anchors] == _PERSON)
+    is_name &= spans[:, 1] - spans[:, 0] == 1
+    adjacent = (np.diff(anchors) == 1) & (np.diff(sentences[anchors]) == 0)
+    for row in np.flatnonzero(is_name[:-1] & is_name[1:] & adjacent).tolist():
+        spans[row, 1], spans[row + 1, 0] = spans[row + 1, 1], spans[row, 0]
 
 
 def _best_of_each_span(spans: Ints, scores: Floats) -> np.ndarray:

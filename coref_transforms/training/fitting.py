@@ -10,10 +10,12 @@ import numpy as np
 
 from coref_transforms.decoders import DecoderSettings, Scorers, decode
 from coref_transforms.decoders.confidence import chain_links
+from coref_transforms.decoders.dispatch import run_easy_first
 from coref_transforms.decoders.scoring import JoinModel, pair_support, select_pairs
 from coref_transforms.features import Lexicons, MentionTable
 from coref_transforms.features.joins import JoinFeatures
 from coref_transforms.features.local import FEATURES_OF_SET
+from coref_transforms.features.pairs import Pairs
 from coref_transforms.mentions import detect_mentions, given_mentions
 from coref_transforms.training.detector import fit_detector
 from coref_transforms.training.examples import Example
@@ -33,14 +35,15 @@ from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel, SchemeWeights
 
 # Short training documents seldom hold these cases, but one mistake in them ruins a novel or an
-# interview. So the imitation learner's weights, which are log odds, are held to these bounds.
+# interview. So the `all` weights are held to these bounds, on a scale like that of log odds.
 _AT_MOST = {
     "PersonNameConflict": -4.0,
     "EstablishedNamesDiffer": -8.0,
     "SpeakerConflict": -8.0,
     "Coarguments": -2.0,
 }
-_AT_LEAST = {"SameSpeaker": 4.0, "SamePersonName": 2.0, "IAntes": 3.0, "FrequentName": 8.0}
+_AT_LEAST = {"SameSpeaker": 4.0, "SamePersonName": 1.0, "IAntes": 3.0, "FrequentName": 8.0}
+_SPREAD = 3.0
 _SINGLETON_SHARE = 0.05  # a corpus with more chains of one mention than this marks singletons
 _DIGITS = 5
 
@@ -112,7 +115,7 @@ class _Fitter:
     def scorers(self) -> Scorers:
         return Scorers(self.weights, self.options.feature_set)
 
-    def pairs(self, examples: list[Example], closed: bool = False) -> list:
+    def pairs(self, examples: list[Example], closed: bool = False) -> list[Pairs]:
         feature_set = self.options.feature_set
         return [select_pairs(each.table, feature_set, closed=closed) for each in examples]
 
@@ -157,15 +160,25 @@ class _Fitter:
             trained["perceptron"] = _rounded(learner.model())
         if options.learner == "imitation" or not (options.learner or self.is_classic):
             model = fit_by_imitation(episodes, self.features, maxent, settings.metric)
-            model.weights |= {n: min(model.weights[n], most) for n, most in _AT_MOST.items()}
-            model.weights |= {n: max(model.weights[n], least) for n, least in _AT_LEAST.items()}
             trained["imitation"] = _rounded(model)
+        if not self.is_classic:
+            trained = {name: self._bounded(model, dev_pairs) for name, model in trained.items()}
         for name, model in trained.items():
             halt, score = tune_halt(self.dev, dev_pairs, self.scorers, JoinModel.of(model))
             model.tuned["Halt"], self.scores[f"easy-first by {name}"] = halt, score
         best = max(trained, key=lambda name: self.scores[f"easy-first by {name}"])
         self._set("easy_first", trained[best])
         self.scores["easy-first"] = self.scores[f"easy-first by {best}"]
+
+    def _bounded(self, model: LinearModel, selected: Sequence[Pairs]) -> LinearModel:
+        """Each learner has a scale of its own, so the scores are first given a common spread."""
+        scorers, compiled = self.scorers, JoinModel.of(model)
+        runs = (run_easy_first(pairs, scorers, compiled, -np.inf)[1] for pairs in selected)
+        spread = float(np.std([0.0, *(step.score for steps in runs for step in steps)]))
+        weights = {name: w * _SPREAD / (spread or 1) for name, w in model.weights.items()}
+        weights |= {name: min(weights[name], most) for name, most in _AT_MOST.items()}
+        weights |= {name: max(weights[name], least) for name, least in _AT_LEAST.items()}
+        return _rounded(LinearModel(weights))
 
     def fit_confidence(self) -> None:
         scorers, settings = self.scorers, DecoderSettings()

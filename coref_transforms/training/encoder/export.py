@@ -84,7 +84,7 @@ def export_encoder(network: Network, folder: Path, description: Mapping[str, Any
         "window": shape.window,
         "overlap": shape.overlap,
         "subwords_per_word": shape.subwords_per_word,
-        "antecedents": shape.antecedents,
+        "antecedents": shape.exported_antecedents,
         "link_vector": vectors.shape[1],
     }
     (folder / files.DESCRIPTION_FILE).write_text(json.dumps(settings, indent=1) + "\n")

@@ -42,7 +42,8 @@ class Shape:
     overlap: int = 0
     subwords_per_word: int = 5
     link_width: int = 128
-    antecedents: int = 16
+    antecedents: int = 16  # scored for each anchor in training
+    exported_antecedents: int = 8  # once the rough scores are good, more only add noise and time
     dropout: float = 0.1
 
 
