@@ -144,12 +144,12 @@ def _no_labels(width: int) -> WordLabels:
 
 
 def _join_split_names(spans: Ints, anchors: Ints, labels: WordLabels, sentences: Ints) -> None:
-    """A rare first name can pass for a mention of its own, leaving the surname as another."""
+    """After a rare first name, the surname can pass for a mention of its own."""
     is_name = (labels.tags[anchors] == TAG["NNP"]) & (labels.types[anchors] == _PERSON)
-    is_name &= spans[:, 1] - spans[:, 0] == 1
+    is_lone = spans[:, 1] - spans[:, 0] == 1
     adjacent = (np.diff(anchors) == 1) & (np.diff(sentences[anchors]) == 0)
-    for row in np.flatnonzero(is_name[:-1] & is_name[1:] & adjacent).tolist():
-        spans[row, 1], spans[row + 1, 0] = spans[row + 1, 1], spans[row, 0]
+    for row in np.flatnonzero(is_name[:-1] & is_name[1:] & adjacent & is_lone[1:]).tolist():
+        spans[row : row + 2] = spans[row, 0], spans[row : row + 2, 1].max()
 
 
 def _best_of_each_span(spans: Ints, scores: Floats) -> np.ndarray:
