@@ -57,8 +57,10 @@ def parse_beam_options(flags: Sequence[str]) -> Any:
             import apache_beam.runners.dask.dask_runner  # noqa: F401 - it defines Dask's options
         except ImportError as error:
             raise UsageError("Dask is missing: install corefbeam with its `dask` extra") from error
-    parser = argparse.ArgumentParser(allow_abbrev=False, add_help=False, conflict_handler="resolve")
-    parser.add_value_provider_argument = parser.add_argument  # type: ignore[attr-defined]
+    parser: Any = argparse.ArgumentParser(
+        allow_abbrev=False, add_help=False, conflict_handler="resolve"
+    )
+    parser.add_value_provider_argument = parser.add_argument
     for group in PipelineOptions.__subclasses__():
         group._add_argparse_args(parser)
     _, unknown = parser.parse_known_args(flags)

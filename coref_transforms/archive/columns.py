@@ -106,7 +106,7 @@ def _read(column: pa.Array) -> list[Any]:
         return [None] * len(column)
     if pa.types.is_struct(kind):
         names = [child.name for child in kind]
-        values = _zip_rows(names, [column.field(name) for name in names])
+        values = list[Any](_zip_rows(names, [column.field(name) for name in names]))
     elif pa.types.is_list(kind):
         values = _read_lists(column)
     elif pa.types.is_string(kind):

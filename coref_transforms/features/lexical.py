@@ -98,11 +98,11 @@ def frequent_name(pairs: Pairs) -> Flags:
 
 
 @feature("PartialMatch")
-def partial_match(pairs: Pairs) -> Floats:
+def partial_match(pairs: Pairs) -> np.ndarray:
     """The share of the longer mention's content words that the other has too."""
     content = word_sets(pairs.table).content
     longer = np.maximum(1, np.maximum(*_sizes(pairs, content)))
-    return no_pronoun(pairs) * (pairs.shared(content) / longer).astype(np.float32)
+    return no_pronoun(pairs) * pairs.shared(content) / longer
 
 
 @feature("Modifier", ("none", "contained", "different"))

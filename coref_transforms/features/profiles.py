@@ -68,7 +68,10 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
     is_apposed_name = (analysis.relations == _APPOS) & np.isin(analysis.tags, list(_NAME_TAGS))
     apposed_name = _first_dependents(analysis, is_apposed_name)
     name_spans: dict[int, Span] = {}
-    rows, all_words, texts, head_words, names, people = [], [], [], [], [], []
+    rows, all_words, head_words = [], [], []
+    texts: list[tuple[str, ...]] = []
+    names: list[tuple[str, ...]] = []
+    people: list[tuple[str, ...] | None] = []
     for (start, end), head, entity in zip(
         mentions.spans.tolist(),
         mentions.heads.tolist(),
@@ -143,21 +146,25 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
     for row, person in enumerate(person_names):
         if person:
             columns[1, row] = columns[1, row] or person.gender
-            names[row] = tuple(word for word in names[row][:-1] if word not in TITLES)
-            names[row] += people[row][-1:]  # type: ignore[index]
-    kinds, genders, numbers, animacies, persons, types, families, determiners = columns[:8]
+            *before, last_word = names[row]
+            names[row] = (*(each for each in before if each not in TITLES), last_word)
     return Profiles(
-        *(kinds, genders, numbers, animacies, persons, types, families, determiners),
-        *(
-            columns[8] > 0,
-            columns[9],
-            all_words,
-            texts,
-            head_words,
-            names,
-            name_spans,
-            person_names,
-        ),
+        kind=columns[0],
+        gender=columns[1],
+        number=columns[2],
+        animacy=columns[3],
+        person=columns[4],
+        semantic_type=columns[5],
+        pronoun=columns[6],
+        determiner=columns[7],
+        is_coordination=columns[8] > 0,
+        core_end=columns[9],
+        words=all_words,
+        texts=texts,
+        head_words=head_words,
+        names=names,
+        name_spans=name_spans,
+        person_names=person_names,
     )
 
 

@@ -15,8 +15,8 @@ _MEASURES = frozenset(
     "percent % majority half group series".split()
 )
 _CORE_ARGUMENTS = [RELATION[name] for name in ("nsubj", "nsubj:pass", "obj", "iobj", "obl:agent")]
-_PATHS = ("other sentence", "dominates", "is dominated", "siblings", "into a sibling")
-_PATHS += ("out of a sibling", "cousins", "far")
+_PATHS = ["other sentence", "dominates", "is dominated", "siblings", "into a sibling"]
+_PATHS += ["out of a sibling", "cousins", "far"]
 
 
 def _has(table: MentionTable, *relations: str) -> Flags:

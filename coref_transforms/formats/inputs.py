@@ -95,7 +95,7 @@ def _expand(place: str) -> Iterator[InputFile | Skipped]:
     elif is_web or filesystem.exists(path):
         yield InputFile(full_name(filesystem, path), posixpath.basename(path.split("?")[0]), True)
     elif (wildcard := _GLOB.search(path)) and (matches := filesystem.glob(path, detail=True)):
-        paths = set()
+        paths: set[str] = set()
         for match, details in matches.items():
             is_folder = details["type"] == "directory"
             paths.update(_files_under(filesystem, match) if is_folder else [match])

@@ -88,7 +88,7 @@ def _join_subwords(
     record: dict[str, Any], subwords: list[str]
 ) -> tuple[list[int], list[int], list[str], list[int]]:
     """Each subword's word; and each word's first subword, the words, and the sentence starts."""
-    owners, sentences = record["subtoken_map"], record.get("sentence_map")
+    owners, sentences = record["subtoken_map"], record.get("sentence_map", [])
     if not all(isinstance(m, list) and len(m) == len(subwords) for m in (owners, sentences)) or any(
         subword[0] in "Ġ▁" for subword in subwords
     ):
