@@ -92,7 +92,6 @@ def run_shards(
                 total += _run_locally(left, job, weights, processes, progress)
                 break
             except _WorkerDied as death:
-                threading.excepthook = lambda _: None  # the abandoned job's threads fail one by one
                 waiting = {shard.name for shard in left}
                 finished = {name: each for name, each in folder.finished() if name in waiting}
                 total = sum(finished.values(), total)
@@ -125,6 +124,8 @@ def _run_locally(
     import_beam()
     from pipelines.local_runner import LocalWorkers
 
+    # When a worker dies, Beam's own threads fail one by one. `watch` reports it once.
+    threading.excepthook = lambda _: None
     before = progress.done
     groups = _balance(shards, max(1, processes))
     with tempfile.TemporaryDirectory(prefix="corefbeam-", ignore_cleanup_errors=True) as scratch:
