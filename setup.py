@@ -37,7 +37,7 @@ setup(
         "rapidfuzz>=3.9",
         "scipy>=1.11",
         "spacy>=3.7.5",
-        "tokenizers>=0.20",
+        "tokenizers>=0.20,<1",  # version 1 has another API
         "tqdm>=4.66",
     ],
     extras_require={

@@ -17,6 +17,7 @@ Cycle = tuple[int, ...]
 Graph = dict[int, dict[int, int]]  # the pair between each two mentions
 
 _TRIANGLES_A_PAIR = 5
+_SEARCHED_PAIRS = 10_000_000
 
 
 def graph_of(problem: Problem, chosen: Flags) -> Graph:
@@ -35,13 +36,15 @@ def broken_cycles(problem: Problem, linked: Flags) -> list[Cycle]:
     """
     graph = graph_of(problem, linked)
     cycles: list[Cycle] = []
+    searches = 1 + _SEARCHED_PAIRS // len(linked)  # each may cross the graph; others can wait
     for pair in np.flatnonzero(~linked & problem.within(problem.closure(linked))).tolist():
         one, other = int(problem.earlier[pair]), int(problem.later[pair])
         thirds = graph[one].keys() & graph[other].keys()
         if thirds:
             chosen = islice(sorted(thirds), _TRIANGLES_A_PAIR)
             cycles += [(pair, graph[one][third], graph[other][third]) for third in chosen]
-        elif not problem.only_triangles:
+        elif searches and not problem.only_triangles:
+            searches -= 1
             cycles.append((pair, *_shortest_path(graph, one, other)))
     return cycles
 

@@ -19,6 +19,8 @@ from coref_transforms.features.categories import Flags, Indices
 # Work is counted, never timed, so that a result repeats. A unit is about a second.
 _WORK_A_PAIR = 4e-6
 _WORK_A_CONSTRAINT_SIDE = 4e-6
+_LARGE = 50_000  # pairs, as when a novel's main characters are all one component
+_MOST_FOR_LARGE = 5.0
 _TOLERANCE = 1e-6
 
 
@@ -42,6 +44,8 @@ def solve(problem: Problem, start: Indices, work_limit: float) -> Solution:
         part = problem.take(pairs)
         mentions, ends = np.unique([part.earlier, part.later], return_inverse=True)
         part.count, (part.earlier, part.later) = len(mentions), ends.reshape(2, -1)
+        # Components come smallest first. A large one that is not soon proved never will be.
+        budget.left = min(budget.left, _MOST_FOR_LARGE if len(pairs) > _LARGE else budget.left)
         linked[pairs], is_optimal = _solve_component(part, start[mentions], budget)
         proven &= is_optimal
     return Solution(linked, proven, budget.solver_calls)
