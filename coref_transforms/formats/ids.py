@@ -33,16 +33,6 @@ def conll_name_and_part(document_id: str) -> tuple[str, int]:
     return document_id, 0
 
 
-def comparable_id(document_id: str) -> str:
-    """One spelling for the ids that the formats give the same document.
-
-    `x`, e2e-coref's `x_0` and `(x); part 000` agree, and so do ids that differ in white space.
-    """
-    if _HEADER_ID.fullmatch(document_id):
-        document_id = conll_id(document_id, "")
-    return " ".join(document_id.split()).removesuffix("_0")
-
-
 def genre_metadata(document_id: str) -> dict[str, Any]:
     """The genre that the id of an OntoNotes document starts with."""
     found = _ONTONOTES_GENRE.match(document_id)
