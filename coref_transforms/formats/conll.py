@@ -8,7 +8,7 @@ from coref_transforms.formats.conll_columns import BEGIN, BRACKET, EMPTY_CELLS, 
 from coref_transforms.formats.conllu import DEPREL, FEATS, HEAD, UPOS, XPOS, numbered_heads
 from coref_transforms.formats.constituents import dependencies
 from coref_transforms.formats.ids import conll_id, genre_metadata
-from coref_transforms.formats.records import BadInput, RawRecord, excerpt
+from coref_transforms.formats.records import BadInput, RawRecord, excerpt, mostly_strays
 from coref_transforms.formats.spacing import join_words, unescape_words
 from coref_transforms.formats.trees import penn_tag
 from schemas.document import Document, Gold, Original, Span, Syntax, Tokens
@@ -24,11 +24,7 @@ def parse_conll(raw: RawRecord) -> Document:
     document_id = conll_id(header[1] if header else "", raw.default_id)
     table = read_table(lines, raw.number)
     if len(table.strays) > len(table.rows):
-        raise BadInput(
-            f"most lines are not tokens, such as {excerpt(lines[table.strays[0]])}: "
-            "check the columns, or name another format with --input-format",
-            raw.number + table.strays[0],
-        )
+        raise mostly_strays(lines[table.strays[0]], raw.number + table.strays[0])
     words = unescape_words([row.columns[table.word_column] or "_" for row in table.rows])
     text, offsets = join_words(words, table.sentence_starts)
     tokens = Tokens(words, offsets, table.sentence_starts)

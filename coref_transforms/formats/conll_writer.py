@@ -48,21 +48,8 @@ def _new_lines(annotation: Annotation, cells: list[str], name: str, part: int) -
         for number, token in enumerate(sentence):
             word, tag = _cell(analysis.words[token]), TAGS[analysis.tags[token]]
             speaker = speakers[analysis.speakers[token]]
-            columns = (
-                name,
-                part,
-                number,
-                word,
-                tag,
-                "*",
-                "-",
-                "-",
-                "-",
-                speaker,
-                "*",
-                cells[token],
-            )
-            yield "\t".join(map(str, columns))
+            columns = [name, str(part), str(number), word, tag, "*", "-", "-", "-", speaker, "*"]
+            yield "\t".join([*columns, cells[token]])
         yield ""
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from coref_transforms.formats.corefud import DEFAULT_FIELDS, EntityReader
-from coref_transforms.formats.records import BadInput, RawRecord, excerpt
+from coref_transforms.formats.records import BadInput, RawRecord, excerpt, mostly_strays
 from coref_transforms.formats.trees import is_forest, penn_tag
 from schemas.document import Document, Original, Span, Syntax, Tokens
 
@@ -87,9 +87,13 @@ def parse_conllu(raw: RawRecord) -> Document:
     """One document: the lines from a `# newdoc` to the next."""
     lines = raw.content.split("\n")
     builder = _DocumentBuilder(raw)
+    strays: list[int] = []
     for sentence in split_sentences(lines, raw.number):
-        builder.warnings += ["stray_line_skipped"] * len(sentence.strays)
+        strays += sentence.strays
         builder.add_sentence([lines[index].strip() for index in sentence.comments], sentence.nodes)
+    if len(strays) > len(builder.words):
+        raise mostly_strays(lines[strays[0]], raw.number + strays[0])
+    builder.warnings += ["stray_line_skipped"] * len(strays)
     return builder.finish()
 
 

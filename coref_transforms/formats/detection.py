@@ -6,6 +6,7 @@ import re
 
 from coref_transforms.formats.conll_columns import BEGIN
 from coref_transforms.formats.conllu import NEWDOC, NODE_ID
+from coref_transforms.formats.fields import ID_FIELDS, TEXT_FIELDS, find_field
 
 _BY_EXTENSION = {"csv": "csv", "tsv": "tsv", "tab": "tsv"}
 _JSON_EXTENSIONS = ("json", "jsonl", "jsonlines", "ndjson")
@@ -24,7 +25,7 @@ def is_binary(head: bytes, text: str) -> bool:
     return head.startswith(_BINARY_STARTS) or len(_CONTROLS.findall(text)) > 2 + len(text) // 100
 
 
-def detect_format(extension: str, text: str) -> str | None:
+def detect_format(extension: str, text: str, text_field: str | None = None) -> str | None:
     """None where neither the name nor the content is of a format that we read."""
     if extension in _BY_EXTENSION:
         return _BY_EXTENSION[extension]
@@ -37,36 +38,32 @@ def detect_format(extension: str, text: str) -> str | None:
         return "conll"
     if nodes > len(rows) / 2 or any(map(NEWDOC.match, lines[:5])) or extension == "conllu":
         return "conllu"
-    if (
-        extension.endswith("conll")
-        or sum(bool(_CONLL_ROW.fullmatch(r)) for r in rows) > 0.9 * len(rows) > 2
-    ):
+    conll_rows = sum(bool(_CONLL_ROW.fullmatch(row)) for row in rows)
+    if extension.endswith("conll") or conll_rows > 0.9 * len(rows) > 2:
         return "conll"
-    if (
-        len(lines) > 1
-        and lines[0].strip().lower() != "text"
-        and _TABLE_HEADER.fullmatch(lines[0].strip())
-    ):
-        is_spaced = ", " in lines[0]  # as prose is
-        return "text" if is_spaced else "csv"
+    if len(lines) > 1 and _is_table_header(lines[0].strip(), text_field):
+        return "text" if ", " in lines[0] else "csv"  # prose has spaces after its commas
     return "text" if extension in _TEXT_EXTENSIONS or extension.isdigit() else None
 
 
+def _is_table_header(line: str, text_field: str | None) -> bool:
+    if line.lower() != "text" and _TABLE_HEADER.fullmatch(line):
+        return True
+    # A word such as "Article" may as well begin a text, so it takes an id column or the user's say.
+    names = [name.strip('"') for name in re.split("[,;\t]", line)]
+    is_sure = len(names) > 1 and (text_field or find_field(names, None, ID_FIELDS))
+    return bool(is_sure and find_field(names, text_field, TEXT_FIELDS))
+
+
 def _json_layout(extension: str, lines: list[str]) -> str:
-    if not lines or lines[0].lstrip().startswith("["):
-        return (
-            "json"
-            if lines and not (lines[1:] and extension != "json" and _is_line(lines[0], lines[1]))
-            else "jsonl"
-        )
+    if not lines:
+        return "jsonl"
+    if lines[0].lstrip().startswith("["):
+        is_one_of_many = len(lines) > 1 and lines[0].rstrip().endswith("]") and lines[1][0] == "{"
+        return "jsonl" if is_one_of_many and extension != "json" else "json"
     is_indented = lines[0].strip() == "{" or any(line.strip() in ("}", "},") for line in lines)
     one_a_line = any(map(_WHOLE_OBJECT.fullmatch, lines[:2])) or extension != "json"
     return "jsonl" if one_a_line and not is_indented else "json"
-
-
-def _is_line(first: str, second: str) -> bool:
-    """Whether a first line that starts an array also ends it, with records to follow."""
-    return first.rstrip().endswith("]") and second.startswith("{")
 
 
 def _is_conllu_row(line: str) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
 from coref_transforms.formats.records import BadInput, ReadOptions, excerpt
+from coref_transforms.formats.streams import OR_WINDOWS_1252
 from coref_transforms.formats.tokenised import TOKENISED_FIELDS, is_tokenised, parse_tokenised
 from schemas.document import Document
 
@@ -42,12 +44,18 @@ def missing_text(names: Iterable[str], options: ReadOptions) -> str:
     )
 
 
-def unwrap(value: Any, options: ReadOptions) -> list[Any]:
-    """The records of an export such as {"data": [...]}, or else the value itself."""
+def unwrap(value: Any, options: ReadOptions, is_whole_file: bool) -> list[Any]:
+    """The records of an export such as {"data": [...]}, or else the value itself.
+
+    In one record among many, a list of another name is a part of it, such as its entities.
+    """
     if isinstance(value, dict) and not is_tokenised(value):
-        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
-        if len(lists) == 1 and not find_field(value, options.text_field, TEXT_FIELDS):
-            return lists[0]
+        lists = [
+            k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], dict)
+        ]
+        is_export = len(lists) == 1 and (is_whole_file or lists == ["data"])
+        if is_export and not find_field(value, options.text_field, TEXT_FIELDS):
+            return value[lists[0]]
     return [value]
 
 
@@ -68,7 +76,7 @@ def parse_fields(record: Any, default_id: str, options: ReadOptions) -> Document
     document_id = _as_id(record[id_field] if id_field else None) or default_id
     text = record[text_field] if text_field else None
     used = [text_field, id_field]
-    if is_tokenised(record) and not options.text_field:
+    if is_tokenised(record) and (record["sentences"] or not text) and not options.text_field:
         document = parse_tokenised(record, document_id, text if isinstance(text, str) else None)
         used += TOKENISED_FIELDS
     elif text_field is None:
@@ -80,16 +88,15 @@ def parse_fields(record: Any, default_id: str, options: ReadOptions) -> Document
 
 
 def _as_id(value: Any) -> str:
-    if isinstance(value, float) and (value.is_integer() or value != value):
-        value = (
-            int(value) if value == value else None
-        )  # tables turn 7 into 7.0, and nothing into NaN
-    return "" if value is None else str(value).strip()
+    # Tables turn 7 into 7.0, and nothing into NaN.
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
 def _as_text(value: Any, field: str) -> str:
     if isinstance(value, bytes):
-        return value.decode("utf-8-sig", "corefbeam-windows-1252")
+        return value.decode("utf-8-sig", OR_WINDOWS_1252)
     if not isinstance(value, str):
         found = "null" if value is None else excerpt(value)
         raise BadInput(f"the field {field!r} holds {found}: give the text as one string")

@@ -93,7 +93,8 @@ def _expand(place: str) -> Iterator[InputFile | Skipped]:
     if not is_web and filesystem.isdir(path):
         yield from _sort_out(filesystem, _files_under(filesystem, path), path)
     elif is_web or filesystem.exists(path):
-        yield InputFile(full_name(filesystem, path), posixpath.basename(path.split("?")[0]), True)
+        name = posixpath.basename(path.partition("?")[0] if is_web else path)
+        yield InputFile(full_name(filesystem, path), name, True)
     elif (wildcard := _GLOB.search(path)) and (matches := filesystem.glob(path, detail=True)):
         paths: set[str] = set()
         for match, details in matches.items():

@@ -33,9 +33,11 @@ def json_lines(lines: Iterable[str]) -> Iterator[Numbered]:
 def json_values(text: IO[str]) -> Iterator[Numbered]:
     """The items of an array, or values that follow one another."""
     buffer, position, line = "", 0, 1
+    open_arrays = 0
     while True:
         start = _BETWEEN.match(buffer, position).end()  # type: ignore[union-attr]
         line += buffer.count("\n", position, start)
+        open_arrays += buffer.count("[", position, start) - buffer.count("]", position, start)
         position = start
         try:
             value, end = _DECODER.raw_decode(buffer, position)
@@ -54,6 +56,9 @@ def json_values(text: IO[str]) -> Iterator[Numbered]:
             if is_cut and (more := text.read(max(_CHUNK, pending))):
                 buffer, position = buffer[position:] + more, 0
                 continue
+            if not pending and open_arrays > 0:
+                reason = "the array never closes, so the file may be cut short: copy it again"
+                raise BadInput(f"{reason}, or add the ]", line) from None
             if not pending:
                 return
             line += buffer.count("\n", position, getattr(error, "pos", position))

@@ -6,6 +6,7 @@ import io
 import lzma
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from coref_transforms.formats import records
@@ -90,7 +91,7 @@ def _choose_format(file: InputFile, stream: Stream, options: ReadOptions) -> str
         if not file.is_named and detect_format(file.extension, "") in (None, "text"):
             return Skipped(file.url, "not text")
         raise BadInput("this is not a text file: save it as plain text, CSV or JSON Lines")
-    kind = options.input_format or detect_format(file.extension, head)
+    kind = options.input_format or detect_format(file.extension, head, options.text_field)
     if kind is None and file.extension == "parquet":
         return "parquet"
     if kind is None and not file.is_named:
@@ -109,14 +110,23 @@ def _read_stream(
         yield Document(file.stem, text.read(records.MAX_DOCUMENT_CHARACTERS + 1))
     elif kind in ("conll", "conllu"):
         yield from _from_columns(lines_of(text), kind, file)
-    elif kind == "jsonl":
-        yield from _from_fields(json_lines(lines_of(text, skip_long=True)), "line", file, options)
-    elif kind == "json":
-        yield from _from_fields(json_values(text), "line", file, options)
+    elif kind in ("csv", "tsv"):
+        rows = table_rows(lines_of(text), kind == "tsv", options)
+        yield from _from_fields(rows, "line", file, options)
     else:
-        yield from _from_fields(
-            table_rows(lines_of(text), kind == "tsv", options), "line", file, options
-        )
+        values = json_values(text) if kind == "json" else json_lines(lines_of(text, skip_long=True))
+        yield from _from_fields(_unwrapped(values, options), "line", file, options)
+
+
+def _unwrapped(values: Iterator[Numbered], options: ReadOptions) -> Iterator[Numbered]:
+    first = list(islice(values, 1))
+    try:
+        first += islice(values, 1)
+    finally:  # a fault after the first value must not lose it
+        for number, value in first:
+            yield from ((number, each) for each in unwrap(value, options, len(first) == 1))
+    for number, value in values:
+        yield from ((number, each) for each in unwrap(value, options, False))
 
 
 def _from_columns(lines: Iterable[str], kind: str, file: InputFile) -> Iterator[Read]:
@@ -135,8 +145,7 @@ def _from_columns(lines: Iterable[str], kind: str, file: InputFile) -> Iterator[
 def _from_fields(
     values: Iterable[Numbered], unit: str, file: InputFile, options: ReadOptions
 ) -> Iterator[Read]:
-    found = ((number, record) for number, value in values for record in unwrap(value, options))
-    for count, (number, record) in enumerate(found, 1):
+    for count, (number, record) in enumerate(values, 1):
         try:
             if isinstance(record, BadInput):
                 raise record
@@ -158,7 +167,7 @@ def _parquet_rows(file: InputFile, stream: Stream) -> Iterator[Numbered]:
     def rows(source: Any) -> Iterator[Any]:
         parquet = pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
         for batch in parquet.iter_batches(_PARQUET_ROWS, use_threads=False):
-            yield from batch.to_pylist()
+            yield from _python_rows(batch)
 
     if file.url != STANDARD_INPUT:
         with open_raw(file.url) as raw:
@@ -167,3 +176,13 @@ def _parquet_rows(file: InputFile, stream: Stream) -> Iterator[Numbered]:
                 return
     # Parquet's index is at its end, so a pipe or a compressed file must be held whole.
     yield from enumerate(rows(io.BytesIO(stream.readall())), 1)
+
+
+def _python_rows(batch: Any) -> list[Any]:
+    """A row with a value that Python cannot hold, such as a date past 9999, is rejected alone."""
+    try:
+        return batch.to_pylist()
+    except (OverflowError, ValueError) as error:
+        if len(batch) == 1:
+            return [BadInput(f"a value cannot be read ({error}): correct it, or drop its column")]
+    return [row for index in range(len(batch)) for row in _python_rows(batch.slice(index, 1))]

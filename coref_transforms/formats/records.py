@@ -65,3 +65,11 @@ def excerpt(value: object, length: int = 60) -> str:
     """A short, printable quotation of a value, for a message."""
     quoted = repr(value[: length + 1] if isinstance(value, str) else value)
     return quoted if len(quoted) <= length else quoted[:length] + "..."
+
+
+def mostly_strays(example: str, line: int) -> BadInput:
+    return BadInput(
+        f"most lines are not tokens, such as {excerpt(example)}: "
+        "check the columns, or name another format with --input-format",
+        line,
+    )

@@ -18,6 +18,7 @@ from coref_transforms.formats.records import BadInput
 
 HEAD_BYTES = 65_536
 LONG_LINE = "\0"
+OR_WINDOWS_1252 = "corefbeam-windows-1252"  # an error handler for decoding
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -30,7 +31,7 @@ def _as_windows_1252(error: Any) -> tuple[str, int]:
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
-codecs.register_error("corefbeam-windows-1252", _as_windows_1252)
+codecs.register_error(OR_WINDOWS_1252, _as_windows_1252)
 
 
 class Stream(io.RawIOBase):
@@ -118,7 +119,7 @@ def encoding_of(head: bytes, named: str | None) -> tuple[str, str]:
     for name, zeros, others in (("le", 1, 0), ("be", 0, 1)):
         if sample[zeros::2].count(0) > max(len(sample) / 4, 8 * sample[others::2].count(0)):
             return f"utf-16-{name}", "strict"
-    return "utf-8-sig", "corefbeam-windows-1252"
+    return "utf-8-sig", OR_WINDOWS_1252
 
 
 def as_text(stream: Stream, named: str | None, keep_line_ends: bool) -> IO[str]:

@@ -16,9 +16,7 @@ _SPECIAL_SUBWORDS = ("[CLS]", "[SEP]")
 
 def is_tokenised(record: dict[str, Any]) -> bool:
     sentences = record.get("sentences")
-    if not isinstance(sentences, list):
-        return False
-    return isinstance(sentences[0], list) if sentences else "text" not in record
+    return isinstance(sentences, list) and (not sentences or isinstance(sentences[0], list))
 
 
 def parse_tokenised(record: dict[str, Any], document_id: str, text: str | None) -> Document:

@@ -73,6 +73,12 @@ def test_an_unclosed_bracket_rejects_only_its_document(tmp_path):
     assert "never closes" in broken.reason
 
 
+@pytest.mark.parametrize("name", ["a.conll", "a.conllu"])
+def test_prose_is_not_an_empty_document(tmp_path, name):
+    (rejection,) = read(tmp_path, name, "Ann fed her cat.\nIt slept.\n")
+    assert "most lines are not tokens" in rejection.reason and rejection.place == "line 1"
+
+
 def test_annotating_keeps_the_other_columns_and_comments(tmp_path, resolver):
     annotation = resolver.resolve(read(tmp_path, "a.conllu", CONLLU)[0])
     written = format_conllu(annotation)

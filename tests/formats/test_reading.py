@@ -70,6 +70,10 @@ FILES = {
     "joined.csv": table(rows=ROWS[:1]) + "\ufeff" + table(rows=ROWS[1:]),
     "plain.tsv": table("\t"),
     "tabs.txt": table("\t"),
+    "export": table(header=("id", "body", "genre")),
+    "why?.csv": ",,\r\n" + table(),
+    "dated.csv": "Exported,2024,Ann\r\n" + table(),
+    "pages.jsonl": lines([{"data": [row]} for row in ROWS]),
 }
 
 
@@ -137,6 +141,42 @@ def test_fields_can_be_named(read):
     assert brief(found) == [("7", "Good.", {})]
     (rejection,) = read("a.csv", "Key,Review\n7,Good.\n")
     assert "'Review'" in rejection.reason and "--text-field" in rejection.reason
+    assert brief(read("export", "Key,Review\n7,Good.\n", text_field="review"))[0][1] == "Good."
+
+
+def test_a_row_is_not_taken_for_the_header(read):
+    (rejection,) = read("a.csv", "id,type,review\n1,article,Good.\n2,blog,Bad.\n")
+    assert "'review'" in rejection.reason and "--text-field" in rejection.reason
+
+
+def test_a_table_typed_with_spaces_loses_them_and_its_quotes(read):
+    found = read("a.csv", 'id, text\n1, "Good."\n2, "Bad, very."\n3, Fine\n')
+    assert [each.text for each in found] == ["Good.", "Bad, very.", "Fine"]
+
+
+def test_a_list_inside_a_record_is_not_taken_for_the_documents(read):
+    rows = [{"review": "Bob sang.", "entities": [{"text": "Bob"}]}] * 3
+    for name, content in (("a.jsonl", lines(rows)), ("a.json", json.dumps(rows))):
+        assert ["--text-field" in each.reason for each in read(name, content)] == [True] * 3
+    assert brief(read("a.json", json.dumps({"articles": ROWS}))) == WANTED
+
+
+def test_an_empty_list_of_sentences_does_not_hide_the_text(read):
+    (document,) = read("a.jsonl", '{"content": "Bob sang.", "sentences": []}')
+    assert (document.text, document.tokens) == ("Bob sang.", None)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_an_array_that_is_cut_between_records_says_so(read, count):
+    *documents, last = read("a.json", json.dumps(ROWS[:count]).removesuffix("]") + ",")
+    assert brief(documents) == WANTED[:count] and "never closes" in last.reason
+
+
+def test_a_parquet_value_that_python_lacks_rejects_only_its_row(read):
+    sink, times = io.BytesIO(), pa.array([2**40, 0], pa.timestamp("s"))
+    pq.write_table(pa.table({"text": ["a", "b"], "seen": times}), sink)
+    rejection, document = read("a.parquet", sink.getvalue())
+    assert (rejection.place, document.text) == ("row 1", "b") and "range" in rejection.reason
 
 
 @pytest.mark.parametrize(
@@ -152,6 +192,7 @@ def test_fields_can_be_named(read):
         ),
         ("a.csv", 'id,text\n1,"open\n2,a\n3,b\n', "quotes"),
         ("a.csv", "id,text\n1,one, two\n2,a\n3,b\n", "3 cells"),
+        ("a.csv", "id,text\n1\n2,a\n3,b\n", "ends before its 'text' cell"),
     ],
 )
 def test_a_broken_record_is_rejected_alone(read, name, content, cause):
