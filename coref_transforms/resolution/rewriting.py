@@ -75,12 +75,8 @@ class Rewriter:
 
     def _in_case(self, name: Name, is_capitalised: bool) -> str:
         first = self._analysis.words[name.start]
-        if (
-            self._analysis.tags[name.start] in _PROPER
-            or first == "I"
-            or not first[1:].islower()
-            and first != "A"
-        ):
+        has_own_case = first not in ("a", "A") and not first[1:].islower()
+        if has_own_case or self._analysis.tags[name.start] in _PROPER:
             return name.text  # as in "eBay" and "NASA"
         if is_capitalised:
             return name.text[0].upper() + name.text[1:]

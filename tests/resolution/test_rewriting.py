@@ -30,6 +30,8 @@ def rewrite(*sentences, descriptions=False):
         (HELENA, "Thank [you/PRP]", "Thank you"),
         ("[The/DT twins/NNS] left ./.", "Take [their/PRP$] coats", "Take the twins' coats"),
         ("See [the/DT baker/NN] ./.", "[He/PRP] bakes", "The baker bakes"),
+        ("See [a/DT baker/NN] ./.", "[He/PRP] bakes", "A baker bakes"),
+        ("[A/DT baker/NN] left ./.", "See [him/PRP]", "See a baker"),
         ("[eBay/NNP] grew ./.", "[It/PRP] sells", "eBay sells"),
         ("[She/PRP] left ./.", "[Her/PRP$] bag", "Her bag"),
     ],
