@@ -20,7 +20,7 @@ from schemas.clustering import Mentions
 LEXICONS = Lexicons(BUNDLED_MODEL / "lexicons")
 
 
-def build(*sentences, links=None, scheme="ontonotes"):
+def build(*sentences, links=None):
     """`links` maps a mention's number to {antecedent's number: the encoder's probability}."""
     rows, spans = [], []
     paragraph = 0
@@ -42,8 +42,8 @@ def build(*sentences, links=None, scheme="ontonotes"):
     words = columns[0]
     ends = np.cumsum([len(word) + 1 for word in words]) - 1
     offsets = [(end - len(word), end) for word, end in zip(words, ends, strict=True)]
-    analysis = _analysis(*columns, offsets, scheme)
-    return analysis, add_mentions(analysis, spans, links)
+    analysis = _analysis(*columns, offsets)
+    return analysis, _add_mentions(analysis, spans, links)
 
 
 def table_of(*sentences, links=None):
@@ -54,7 +54,7 @@ def text_of(analysis):
     return " ".join(analysis.words)
 
 
-def add_mentions(analysis, spans, links=None):
+def _add_mentions(analysis, spans, links):
     """Make these spans the analysis's candidates, and return them as Mentions."""
     spans = sorted(set(spans), key=lambda span: (span[0], -span[1]))
     heads = _ints([_head(analysis, span) for span in spans])
@@ -73,9 +73,7 @@ def add_mentions(analysis, spans, links=None):
     return Mentions(spans, heads, ones.copy(), candidate_of)
 
 
-def _analysis(
-    words, tags, heads, relations, entities, sentences, paragraphs, speakers, offsets, scheme
-):
+def _analysis(words, tags, heads, relations, entities, sentences, paragraphs, speakers, offsets):
     names = [name for name in dict.fromkeys(speakers) if name]
     return Analysis(
         words=list(words),
@@ -89,7 +87,7 @@ def _analysis(
         heads=_ints(heads),
         relations=_ints([RELATION.get(r, RELATION.get(r.split(":")[0], 0)) for r in relations]),
         entity_types=_ints([ENTITY_TYPE[entity or "unknown"] for entity in entities]),
-        scheme=scheme,
+        scheme="ontonotes",
         candidates=None,
     )
 

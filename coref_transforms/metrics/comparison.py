@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from coref_transforms.analysis.heads import span_heads
 from coref_transforms.metrics.chains import count_document
-from coref_transforms.metrics.counts import METRICS, Counts
+from coref_transforms.metrics.counts import Counts
 from coref_transforms.metrics.labelling import Labelling
 from coref_transforms.metrics.positions import shared_positions
 from schemas.analysis import Parse
 from schemas.annotation import Annotation
 from schemas.choices import MATCHES
-from schemas.document import Document, Ints, Span
+from schemas.document import Ints, Span
 from schemas.errors import CorefbeamError
 
 
@@ -48,29 +47,18 @@ class _Side:
 
 
 def count_annotation(
-    annotation: Annotation,
-    gold_document: Document | None = None,
-    *,
-    singletons: str = "drop",
-    match: str = "exact",
-    metrics: Iterable[str] = METRICS,
+    annotation: Annotation, *, singletons: str = "drop", match: str = "exact"
 ) -> Counts:
-    """Count an annotation against the gold chains of `gold_document`, by default its own.
+    """Count an annotation against its document's gold chains.
 
     Where the annotation was made from the raw text, mentions are compared by characters.
     """
-    key = Labelling.of_gold(gold_document or annotation.document)
-    response = Labelling.of_annotation(annotation)
-    return count_labellings(key, response, singletons=singletons, match=match, metrics=metrics)
+    key, response = Labelling.of_gold(annotation.document), Labelling.of_annotation(annotation)
+    return count_labellings(key, response, singletons=singletons, match=match)
 
 
 def count_labellings(
-    key: Labelling,
-    response: Labelling,
-    *,
-    singletons: str = "drop",
-    match: str = "exact",
-    metrics: Iterable[str] = METRICS,
+    key: Labelling, response: Labelling, *, singletons: str = "drop", match: str = "exact"
 ) -> Counts:
     """Count a response against its key. Raises CorefbeamError if their texts differ."""
     if match not in MATCHES:
@@ -85,7 +73,6 @@ def count_labellings(
         key_side.chains(),
         response_side.chains(),
         singletons=singletons,
-        metrics=metrics,
         key_heads=key_heads,
         response_heads=response_heads,
     )

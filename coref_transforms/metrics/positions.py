@@ -13,10 +13,6 @@ from schemas.errors import CorefbeamError
 _EXCERPT = 30
 
 
-def same_words(key: Labelling, response: Labelling) -> bool:
-    return list(key.words) == list(response.words)
-
-
 def characters(labelling: Labelling) -> str:
     """The words run together: equal for any two tokenisations of one text."""
     return "".join("".join(labelling.words).split())
@@ -27,7 +23,7 @@ def shared_positions(key: Labelling, response: Labelling) -> tuple[Ints, Ints]:
 
     The scale is tokens where the words are the same, and otherwise characters.
     """
-    if same_words(key, response):
+    if list(key.words) == list(response.words):
         starts = np.arange(len(key.words), dtype=np.int32)
         ranges = np.stack([starts, starts + 1], axis=1)
         return ranges, ranges
