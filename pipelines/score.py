@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass
 
-from coref_transforms.archive import annotation_from_record, find_parts, read_output
+from coref_transforms.archive import find_parts, read_output, recognise_output
 from coref_transforms.formats import ReadOptions, Skipped, read_inputs
 from coref_transforms.formats.records import BadInput
 from coref_transforms.formats.tokenised import parse_clusters
@@ -16,7 +15,6 @@ from coref_transforms.metrics.pairing import pair_documents
 from coref_transforms.metrics.positions import characters, describe_difference
 from coref_transforms.runs.summary import Scoring
 from pipelines.console import plural, say
-from schemas.annotation import Annotation
 from schemas.document import Document, Gold, Rejection
 from schemas.errors import CorefbeamError
 
@@ -34,22 +32,31 @@ class Scored:
 def read_labellings(place: str, options: ReadOptions, is_response: bool) -> list[Labelling]:
     """Our output gives the chains that corefbeam found; any other input, its own."""
     parts = [] if place == "-" else find_parts(place)
-    if parts and parts[0].endswith(".parquet"):  # with the trees, and the format's checks
+    if parts and parts[0].endswith((".parquet", ".jsonl")):
         return list(map(Labelling.of_annotation, read_output(place)))
-    labellings = []
-    for item in read_inputs(parts or [place], options):
+    labellings, has_chains = [], False
+    # The options describe the user's files, not our parts.
+    for item in read_inputs(parts or [place], ReadOptions() if parts else options):
+        if isinstance(item, Skipped):
+            continue
         if isinstance(item, Rejection):
             raise CorefbeamError(f"{item.where}: {item.reason}")
-        if isinstance(item, Document) and {"chains", "token_starts"} <= item.metadata.keys():
-            labellings.append(Labelling.of_annotation(_as_output(item)))
-        elif not isinstance(item, Skipped):
+        if annotation := recognise_output(item):
+            labellings.append(Labelling.of_annotation(annotation))
+        else:
             if is_response:
                 _prefer_predicted(item)
-            if item.tokens is not None and item.gold is None and not is_response:
+            elif item.tokens is not None and item.gold is None:
                 raise CorefbeamError(f"{item.where}: the key has no chains. Give an annotated file")
             labellings.append(Labelling.of_gold(item))
+        has_chains |= annotation is not None or item.gold is not None
     if not labellings:
         raise CorefbeamError(f"{place} holds no documents. Check the name")
+    if not has_chains:
+        raise CorefbeamError(
+            f"{place}: the response has words but no chains. Give them in `clusters` or "
+            "`predicted_clusters`, in CoNLL's last column, or in CoNLL-U's `Entity=`"
+        )
     return labellings
 
 
@@ -89,19 +96,6 @@ def _forgive_words(key: Labelling, response: Labelling) -> str | None:
     fault = describe_difference(key, response)
     response.words = key.words
     return fault
-
-
-def _as_output(document: Document) -> Annotation:
-    """One of our own records, which the readers take for a text with metadata."""
-    record = document.metadata | {"id": document.id, "text": document.text}
-    try:
-        if isinstance(record["metadata"], str):
-            record["metadata"] = json.loads(record["metadata"])
-        return annotation_from_record(record)
-    except (ValueError, KeyError, TypeError) as error:
-        raise CorefbeamError(
-            f"{document.where}: the record is damaged ({error!r}). Annotate it again"
-        ) from error
 
 
 def _prefer_predicted(document: Document) -> None:

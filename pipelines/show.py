@@ -6,30 +6,33 @@ import dataclasses
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
-from coref_transforms.archive import find_parts, read_part, read_stamp
+from coref_transforms.archive import find_parts, read_part, read_stamp, recognise_output
 from coref_transforms.decoders import DecoderSettings
 from coref_transforms.display.page import format_page
 from coref_transforms.display.terminal import format_annotation
 from coref_transforms.features import PairWindows
-from coref_transforms.formats import ReadOptions, read_inputs
+from coref_transforms.formats import ReadOptions, Skipped, read_inputs
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings, annotate, build_annotation, find_mentions
-from pipelines.console import say
+from pipelines.console import plural, say
 from schemas.annotation import Annotation
-from schemas.document import Document, Rejection
-from schemas.errors import CorefbeamError
+from schemas.document import Document, Rejection, Span
+from schemas.errors import CorefbeamError, UsageError
 
 _MOST_CHARACTERS = 3_000_000  # a page takes no further document after this many
+_NAMED_REJECTIONS = 10
 
 
 @dataclass
 class View:
-    annotations: list[Annotation] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    rejected: int = 0
+    found: list[tuple[Annotation | Document, str]]  # each with its part, if it is from a folder
+    notes: list[str]
+    rejected: int
+    model: Model
+    settings: Settings
 
 
 def gather(
@@ -40,66 +43,93 @@ def gather(
     limit: int,
     ids: Sequence[str] | None = None,
 ) -> View:
-    view, characters = View(), 0
+    """Choose the documents, and say what is left out."""
+    view = View([], [], 0, model, settings)
+    characters = skipped = 0
     for item, part in _items(places, options):
-        if isinstance(item, Rejection):
+        if isinstance(item, Skipped):
+            skipped += 1
+        elif isinstance(item, Rejection):
             view.rejected += 1
-            view.notes.append(f"Not shown: {item.where}: {item.reason}")
+            if view.rejected <= _NAMED_REJECTIONS:
+                view.notes.append(f"Not shown: {item.where}: {item.reason}")
         elif not ids or item.id in ids:
-            if len(view.annotations) >= limit or characters > _MOST_CHARACTERS:
-                view.notes.append(
-                    f"Only the first {len(view.annotations):,} documents are shown. "
-                    "Choose others with --id, or more with --limit."
-                )
+            if len(view.found) >= limit or characters > _MOST_CHARACTERS:
+                more = ", or more with --limit" * (characters <= _MOST_CHARACTERS)
+                shown = plural(len(view.found), "document")
+                view.notes.append(f"Showing only the first {shown}. Choose others with --id{more}.")
                 break
             characters += len(item.text)
-            if isinstance(item, Document):
-                view.annotations.append(annotate(item, model, _explaining(settings)))
-            else:
-                view.annotations.append(_with_explanations(item, part, model))
-    if not view.annotations:
-        wanted = f" with the id {ids[0]!r}" if ids else ""
+            view.found.append((item, part))
+    else:
+        if absent := sorted(set(ids or ()) - {item.id for item, _ in view.found}):
+            view.notes.insert(0, f"No document has the id {' or '.join(map(repr, absent))}.")
+    if view.rejected > _NAMED_REJECTIONS:
+        view.notes.append(f"In all, {plural(view.rejected, 'record')} could not be read.")
+    if skipped:
+        view.notes.append(f"Skipped {plural(skipped, 'file')}; name one to have it read.")
+    if not view.found:
         raise CorefbeamError(
-            " ".join([f"{', '.join(places)}: found no document{wanted}.", *view.notes[:1]])
-        )
-    if any(each.chains and not each.explanations for each in view.annotations):
-        view.notes.append(
-            "Reasons for joins need raw input, or Parquet output and its own --model."
+            " ".join([f"{', '.join(places)}: found no document.", *view.notes[:2]])
         )
     return view
 
 
 def present(view: View, page: str | None) -> int:
     if page:
-        try:
-            Path(page).parent.mkdir(parents=True, exist_ok=True)
-            Path(page).write_text(
-                format_page(view.annotations, view.notes), encoding="utf-8", newline="\n"
-            )
-        except OSError as error:
-            raise CorefbeamError(
-                f"cannot write {page}: {error.strerror}. Choose another place"
-            ) from error
-        say(f"Wrote {page}")
+        _write_page(view, Path(page))
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        print("\n".join(format_annotation(each, colour) for each in view.annotations), end="")
+        annotations = (
+            annotate(item, view.model, view.settings) if isinstance(item, Document) else item
+            for item, _ in view.found
+        )
+        print("\n".join(format_annotation(each, colour) for each in annotations), end="")
     for note in view.notes:
-        if page or not note.startswith("Reasons"):
-            say(note)
+        say(note)
     return 3 if view.rejected else 0
 
 
 def _items(
     places: Sequence[str], options: ReadOptions
-) -> Iterator[tuple[Annotation | Document | Rejection, str]]:
+) -> Iterator[tuple[Annotation | Document | Rejection | Skipped, str]]:
     for place in places:
         parts = [] if place == "-" else find_parts(place)
         for part in parts:
             yield from ((annotation, part) for annotation in read_part(part))
         for item in () if parts else read_inputs([place], options):
-            if isinstance(item, Document | Rejection):
-                yield item, ""
+            stored = recognise_output(item) if isinstance(item, Document) else None
+            yield stored or item, ""
+
+
+def _write_page(view: View, page: Path) -> None:
+    try:
+        _refuse_other_files(page)
+        annotations = [
+            annotate(item, view.model, _explaining(view.settings))
+            if isinstance(item, Document)
+            else _with_explanations(item, part, view.model)
+            for item, part in view.found
+        ]
+        if any(len(c.mentions) > 1 for a in annotations if not a.explanations for c in a.chains):
+            view.notes.append(
+                "Reasons for joins need raw input, or a Parquet output folder and its own --model."
+            )
+        page.parent.mkdir(parents=True, exist_ok=True)
+        page.write_text(format_page(annotations, view.notes), encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise CorefbeamError(
+            f"cannot write {page}: {error.strerror}. Choose another place"
+        ) from error
+    say(f"Wrote {page}")
+
+
+def _refuse_other_files(page: Path) -> None:
+    """`show --html *.txt` would write over the first document."""
+    if page.is_file() and page.suffix.lower() not in (".html", ".htm"):
+        with page.open("rb") as file:
+            if not b"<!doctype html>".startswith(file.read(15)):
+                raise UsageError(f"{page} exists and is no page: give --html a name for the page")
 
 
 def _explaining(settings: Settings) -> Settings:
@@ -110,16 +140,26 @@ def _explaining(settings: Settings) -> Settings:
 
 def _with_explanations(stored: Annotation, part: str, model: Model) -> Annotation:
     """Records hold no reasons, but the model that made them can repeat its decoding."""
-    if (
-        part.endswith(".parquet")
-        and (stamp := read_stamp(part)).model.get("checksum") == model.checksum
-    ):
-        decoding = dict(stamp.settings["decoding"])
-        decoding["windows"] = decoding["windows"] and PairWindows(**decoding["windows"])
-        settings = _explaining(Settings(decoding=DecoderSettings(**decoding)))
-        document, analysis = stored.document, stored.analysis
-        mentions = find_mentions(document, analysis, model, settings)
-        stored.explanations = build_annotation(
-            document, analysis, mentions, model, settings
-        ).explanations
+    if not part.endswith(".parquet"):
+        return stored
+    stamp = read_stamp(part)
+    if stamp.model.get("checksum") != model.checksum:
+        return stored
+    decoding = dict(stamp.settings["decoding"])
+    decoding["windows"] = decoding["windows"] and PairWindows(**decoding["windows"])
+    settings = _explaining(
+        Settings(
+            decoding=DecoderSettings(**decoding), min_confidence=stamp.settings["min_confidence"]
+        )
+    )
+    document, analysis = stored.document, stored.analysis
+    mentions = find_mentions(document, analysis, model, settings)
+    again = build_annotation(document, analysis, mentions, model, settings)
+    # Another release may decode otherwise, and its reasons would not be those of these chains.
+    if _spans(again) == _spans(stored):
+        stored.explanations = again.explanations
     return stored
+
+
+def _spans(annotation: Annotation) -> list[list[Span]]:
+    return [[(each.start, each.end) for each in chain.mentions] for chain in annotation.chains]

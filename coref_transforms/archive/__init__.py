@@ -6,24 +6,21 @@ from coref_transforms.archive.reading import (
     read_output,
     read_part,
     read_stamp,
+    recognise_output,
 )
-from coref_transforms.archive.records import annotation_from_record, annotation_record
+from coref_transforms.archive.records import annotation_record
 from coref_transforms.archive.stamp import Stamp
-from coref_transforms.archive.stored import annotations_to_batch, batch_to_annotations
-from coref_transforms.archive.writing import encode_part, json_line
+from coref_transforms.archive.writing import encode_part
 
 __all__ = [
     "Stamp",
-    "annotation_from_record",
     "annotation_record",
-    "annotations_to_batch",
-    "batch_to_annotations",
     "batch_to_documents",
     "documents_to_batch",
     "encode_part",
     "find_parts",
-    "json_line",
     "read_output",
     "read_part",
     "read_stamp",
+    "recognise_output",
 ]

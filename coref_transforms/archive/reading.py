@@ -18,6 +18,7 @@ from coref_transforms.archive.stored import batch_to_annotations
 from coref_transforms.formats.inputs import full_name, open_place
 from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMA
+from schemas.document import Document
 from schemas.errors import CorefbeamError
 
 Place = str | os.PathLike[str]
@@ -61,6 +62,22 @@ def read_part(url: Place) -> Iterator[Annotation]:
             f"{url}: a CoNLL part holds no records. Annotate with --format parquet or jsonl."
         )
     return _read_parquet(url)
+
+
+def recognise_output(document: Document) -> Annotation | None:
+    """One of our own records, outside its folder: the readers take it for a text with metadata."""
+    fields = document.metadata.keys()  # "text" is among them where --text-field chose another
+    if not {"chains", "token_starts"} <= fields or "text" in fields:
+        return None
+    record = document.metadata | {"id": document.id, "text": document.text}
+    try:
+        if isinstance(record["metadata"], str):
+            record["metadata"] = json.loads(record["metadata"])
+        return annotation_from_record(record)
+    except (ValueError, KeyError, TypeError) as error:
+        raise CorefbeamError(
+            f"{document.where}: the record is damaged ({error!r}). Annotate it again"
+        ) from error
 
 
 class Footer(NamedTuple):

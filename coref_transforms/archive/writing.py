@@ -29,7 +29,7 @@ def encode_part(annotations: Iterable[Annotation], format: str, stamp: Stamp) ->
     if format == "parquet":
         return _encode_parquet(annotations, stamp)
     if format == "jsonl":
-        texts = map(json_line, annotations)
+        texts = map(_json_line, annotations)
     elif format in ("conllu", "conll"):
         texts = map(format_conllu if format == "conllu" else format_conll, annotations)
     else:
@@ -37,7 +37,7 @@ def encode_part(annotations: Iterable[Annotation], format: str, stamp: Stamp) ->
     return b"".join(map(encode_text, texts))
 
 
-def json_line(annotation: Annotation) -> str:
+def _json_line(annotation: Annotation) -> str:
     line = to_json(annotation_record(annotation))
     for separator, escape in _LINE_SEPARATORS.items():
         line = line.replace(separator, escape)

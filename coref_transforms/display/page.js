@@ -1,6 +1,7 @@
 const why = document.getElementById("why");
 let lit = [];
 let pinned = null;
+let jumped = false;
 
 function light(element) {
   for (const each of lit) each.classList.remove("lit");
@@ -19,12 +20,16 @@ function explain(mention) {
   why.style.left = `${Math.max(0, Math.min(box.left, innerWidth - why.offsetWidth - 20))}px`;
 }
 
-for (const type of ["mouseover", "focusin"]) {
-  document.addEventListener(type, ({ target }) => {
-    light(target.closest("[data-chain]") ?? pinned);
-    explain(target.closest("[data-why]"));
-  });
+function point({ target }) {
+  jumped = false;
+  light(target.closest("[data-chain]") ?? pinned);
+  explain(target.closest("[data-why]"));
 }
+
+// A jump slides another chain under the resting pointer, which must not take the light.
+document.addEventListener("mouseover", (event) => jumped || point(event));
+document.addEventListener("mousemove", (event) => jumped && point(event));
+document.addEventListener("focusin", point);
 
 // A chain in the side list also leads to its next mention.
 document.addEventListener("click", ({ target }) => {
@@ -34,5 +39,6 @@ document.addEventListener("click", ({ target }) => {
   const mentions = [...lit].filter((each) => each !== pinned);
   const next = Number(pinned.dataset.next ?? 0) % mentions.length;
   pinned.dataset.next = next + 1;
+  jumped = true;
   mentions[next].scrollIntoView({ block: "center" });
 });

@@ -18,7 +18,7 @@ from schemas.document import Span
 
 _LISTED_CHAINS = 300
 _BLOCK_CHARACTERS = 4000  # the browser lays out only the blocks in view, which a novel needs
-_BLANK_LINE = re.compile(r"(\n\s*\n)")
+_BREAK = re.compile(r"((?:\r?\n)+)")
 
 
 def format_page(annotations: Sequence[Annotation], notes: Sequence[str] = ()) -> str:
@@ -92,27 +92,29 @@ def _marked_text(annotation: Annotation, verdicts: list[Verdict]) -> Iterator[st
         if event == "close":
             yield "</span>"
         elif span:
-            lines, attributes = [], ""
-            if span in found:
-                lines, attributes = (
-                    _reasons(annotation, *found[span]),
-                    _chain_attributes(found[span][0]),
-                )
-            for fault in faults.get(span, ()):
-                lines.append(
-                    f"{fault.verdict.capitalize()} link to {_quoted(text, fault.antecedent)}"
-                )
-            classes = " ".join(fault.verdict for fault in faults.get(span, ()))
-            why = _text("\n".join(lines))
-            yield f'<span {attributes} class="{classes}" data-why="{why}">'
+            yield _opening_tag(annotation, found.get(span), faults.get(span, []))
         else:
-            for number, part in enumerate(_BLANK_LINE.split(piece)):
+            for number, part in enumerate(_BREAK.split(piece)):
                 length += len(part)
                 if number % 2 and not depth and length > _BLOCK_CHARACTERS:
-                    length, part = 0, "\n\n"
-                    yield f"{part}</div><div>"
+                    length = 0
+                    yield f"{_text(part)}</div><div>"
                 else:
                     yield _text(part)
+
+
+def _opening_tag(
+    annotation: Annotation, found: tuple[Chain, Mention] | None, faults: list[Verdict]
+) -> str:
+    """`found` is None for a gold mention that no chain holds."""
+    lines = _reasons(annotation, *found) if found else []
+    for fault in faults:
+        antecedent = _quoted(annotation.text, fault.antecedent)
+        lines.append(f"{fault.verdict.capitalize()} link to {antecedent}")
+    attributes = _chain_attributes(found[0]) if found else ""
+    classes = " ".join(fault.verdict for fault in faults)
+    why = _text("\n".join(lines))
+    return f'<span {attributes} class="{classes}" data-why="{why}">'
 
 
 def _reasons(annotation: Annotation, chain: Chain, mention: Mention) -> list[str]:

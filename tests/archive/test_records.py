@@ -11,8 +11,6 @@ from hypothesis import strategies as st
 from coref_transforms.archive import (
     Stamp,
     annotation_record,
-    annotations_to_batch,
-    batch_to_annotations,
     batch_to_documents,
     documents_to_batch,
     encode_part,
@@ -20,6 +18,7 @@ from coref_transforms.archive import (
     read_part,
     read_stamp,
 )
+from coref_transforms.archive.stored import annotations_to_batch, batch_to_annotations
 from schemas.arrow import RECORD_SCHEMA
 from schemas.document import Document
 from tests.archive.samples import plain, sample_annotation

@@ -49,7 +49,7 @@ def test_evaluate_annotate_and_score_agree_in_every_format(gold, tmp_path, score
     assert report(tmp_path / "parquet")["metrics"] == score(gold, tmp_path / "parquet") == evaluated
     for format in ("conll", "conllu", "jsonl"):
         corefbeam("rescore", tmp_path / "parquet", "-o", tmp_path / format, "--format", format)
-        assert score(gold, tmp_path / format) == evaluated
+        assert score(gold, tmp_path / format, "--input-format", "jsonl") == evaluated
     assert score(gold, parts(tmp_path / "parquet")[0]) == evaluated
     assert score(tmp_path / "conllu", tmp_path / "parquet", "--match", "head")["conll"]["f1"] == 1
 
@@ -91,3 +91,8 @@ def test_a_second_response_is_tested_and_predictions_are_preferred(gold, tmp_pat
     )
     test = score(gold, gold, response)["permutation_test"]["conll"]
     assert (test["difference"], test["p_value"]) == (-1, 0.25)
+
+
+def test_a_response_without_chains_is_no_silent_zero(gold, tmp_path, score):
+    (tmp_path / "a.jsonl").write_text(gold.read_text().replace('"clusters"', '"predictions"'))
+    assert "words but no chains" in score(gold, tmp_path / "a.jsonl", status=1)
