@@ -6,9 +6,8 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 ROOT = Path(__file__).parent
-VERSION = re.findall(r'__version__ = "(.+)"', (ROOT / "coref_transforms/__init__.py").read_text())[
-    0
-]
+INIT = (ROOT / "coref_transforms/__init__.py").read_text(encoding="utf-8")
+VERSION = re.findall(r'__version__ = "(.+)"', INIT)[0]
 PACKAGES = ("schemas", "coref_transforms", "pipelines")
 
 setup(

@@ -24,7 +24,3 @@ def main() -> None:
 
     sdk_worker_main.main([])
     os._exit(0)
-
-
-if __name__ == "__main__":
-    main()
