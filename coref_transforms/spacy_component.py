@@ -40,8 +40,10 @@ class CorefbeamComponent:
             starts = [i for i, number in enumerate(own) if not i or number != own[i - 1]]
         offsets = [(token.idx, token.idx + len(token)) for token in tokens]
         document = Document("", doc.text, Tokens([token.text for token in tokens], offsets, starts))
-        for key in [key for key in doc.spans if key.rpartition("_")[0] == self._prefix]:
-            del doc.spans[key]
+        for key in list(doc.spans):
+            prefix, _, suffix = key.rpartition("_")
+            if prefix == self._prefix and suffix.isdecimal():
+                del doc.spans[key]
         for chain in self._resolver.resolve(document).chains:
             key = f"{self._prefix}_{chain.id + 1}"
             doc.spans[key] = [

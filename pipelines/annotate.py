@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import tempfile
+import json
 import uuid
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 
 from coref_transforms.formats import ReadOptions, Skipped, read_inputs
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings
-from coref_transforms.runs.folder import OutputFolder
+from coref_transforms.runs.folder import OutputFolder, real_name
 from coref_transforms.runs.planning import SHARD_WORDS, Plan, plan_documents
 from coref_transforms.runs.summary import Scoring
 from coref_transforms.runs.work import Job
 from coref_transforms.training.corpora import require_gold
 from pipelines.console import Progress
 from pipelines.jobs import Outcome, Planner, make_job, run_job
-from pipelines.runners import Execution, parse_beam_options
+from pipelines.launching import temporary_folder
+from pipelines.runners import Execution
 from schemas.document import Document, Rejection
-from schemas.errors import CorefbeamError
+from schemas.errors import CorefbeamError, UsageError
 
 Items = Iterable[Document | Rejection | Skipped]
 
@@ -34,6 +35,7 @@ def annotate(
     shard_words: int = SHARD_WORDS,
     overwrite: bool = False,
 ) -> Outcome:
+    _keep_apart(inputs, job.output)
     items = _some(read_inputs(inputs, options), inputs)
     return run_job(job, model, _planner(items, shard_words), execution, overwrite)
 
@@ -55,9 +57,23 @@ def evaluate(
         outcome = run_job(job, model, _planner(items, shard_words), execution, False)
         folder = OutputFolder(scratch)
         for name in folder.sizes("rejected"):
-            first = (folder.read(name) or b"").decode().partition(', "content"')[0]
-            raise CorefbeamError(f"a document failed, so there is no score: {first}")
+            first = Rejection(**json.loads((folder.read(name) or b"").splitlines()[0]))
+            raise CorefbeamError(f"{first.where}: {first.reason}. So there is no score")
     return outcome
+
+
+def _keep_apart(inputs: Sequence[str], output: str) -> None:
+    """A repeated run would take its own parts for input, and replace the true records."""
+    root = real_name(output)
+    for place in inputs:
+        name = real_name(place)
+        if name in (root, f"{root}*/") or name.startswith(
+            (f"{root}documents/", f"{root}rejected/")
+        ):
+            raise UsageError(
+                f"{place} is an input, but the output would be written into it. Give -o a folder "
+                "of its own"
+            )
 
 
 def _planner(items: Items, shard_words: int) -> Planner:
@@ -86,14 +102,15 @@ def _some(items: Iterator[Document | Rejection | Skipped], inputs: Sequence[str]
 @contextmanager
 def _scratch_folder(execution: Execution) -> Iterator[str]:
     """Remote workers need one that they can reach, which Beam's --temp_location names."""
-    flags = execution.beam_options
-    place = flags and parse_beam_options(flags).get_all_options().get("temp_location")
+    options = execution.beam_options
+    place = options and options.get_all_options().get("temp_location")
     if not place:
-        with tempfile.TemporaryDirectory(prefix="corefbeam-") as scratch:
+        with temporary_folder() as scratch:
             yield scratch
         return
     folder = OutputFolder(f"{place.rstrip('/')}/corefbeam-{uuid.uuid4().hex}")
     try:
         yield folder.url
     finally:
-        folder.filesystem.rm(folder.root, recursive=True)
+        with suppress(FileNotFoundError):
+            folder.filesystem.rm(folder.root, recursive=True)

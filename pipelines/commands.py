@@ -18,12 +18,12 @@ from coref_transforms.models import Model, load_model, load_unfitted
 from coref_transforms.models.description import DESCRIPTION_FILE, ENCODER
 from coref_transforms.resolution import Settings
 from coref_transforms.runs.planning import SHARD_WORDS
-from coref_transforms.runs.summary import GOLD, GROUP_PREFIX, Scoring
-from pipelines import annotate, rescore, score, show
+from coref_transforms.runs.summary import GOLD, Scoring
+from pipelines import annotate, rescore
 from pipelines.console import say
 from pipelines.jobs import make_job
 from pipelines.outcomes import drift_status, tell_outcome, tell_skipped
-from pipelines.runners import Execution, parse_beam_options
+from pipelines.runners import Execution
 from schemas.errors import CorefbeamError, UsageError
 
 
@@ -57,9 +57,11 @@ def _model(arguments: Namespace) -> Model:
 
 
 def _execution(arguments: Namespace) -> Execution:
-    if arguments.beam_options:
-        parse_beam_options(arguments.beam_options)  # to refuse a wrong one before any work
-    return _from(Execution, arguments, beam_options=tuple(arguments.beam_options))
+    if not arguments.beam_options:
+        return Execution(arguments.workers)
+    from pipelines.clusters import parse_beam_options
+
+    return Execution(arguments.workers, parse_beam_options(arguments.beam_options))
 
 
 def _annotate(arguments: Namespace) -> int:
@@ -76,7 +78,7 @@ def _annotate(arguments: Namespace) -> int:
 def _rescore(arguments: Namespace) -> int:
     execution, model = _execution(arguments), _model(arguments)
     archive = rescore.open_archive(arguments.archive)
-    if not arguments.scheme and (earlier := archive.stamps[0].settings["scheme"]) in model.schemes:
+    if not arguments.scheme and (earlier := archive.scheme) in model.schemes:
         arguments.scheme = earlier
     scoring = _from(Scoring, arguments)
     job = make_job(arguments.output, arguments.format, model, _settings(arguments), scoring)
@@ -99,16 +101,13 @@ def _evaluate(arguments: Namespace) -> int:
     metrics = outcome.total.metrics
     if GOLD not in metrics:
         raise CorefbeamError(f"{', '.join(arguments.inputs)} holds no documents. Check the name")
-    groups = {
-        name.removeprefix(GROUP_PREFIX): counts
-        for name, counts in sorted(metrics.items())
-        if name.startswith(GROUP_PREFIX)
-    }
-    _print_scores(arguments, metrics[GOLD], groups)
+    _print_scores(arguments, metrics[GOLD], outcome.total.groups())
     return 0
 
 
 def _score(arguments: Namespace) -> int:
+    from pipelines import score
+
     options, scoring = _from(ReadOptions, arguments), _from(Scoring, arguments)
     keys = score.read_labellings(arguments.key, options, is_response=False)
     first = score.score(keys, arguments.response, options, scoring)
@@ -181,6 +180,8 @@ def _train_encoder(arguments: Namespace) -> int:
 
 
 def _show(arguments: Namespace) -> int:
+    from pipelines import show
+
     options = _from(ReadOptions, arguments)
     view = show.gather(
         arguments.inputs,

@@ -57,23 +57,24 @@ def run_job(
         "settings": job.stamp.settings,
         "scoring": vars(job.scoring),
     }
+    folder.refuse_if_foreign()  # before the lock, whose file would mark the folder as our output
     with locked(folder):
-        was_cut_short = folder.claim(identity, overwrite)
-        folder.clear_work()
-        finished = {name for name, _ in folder.finished()}
+        was_cut_short = folder.claim(job.run, identity, overwrite)
+        finished, total = folder.finished()
         plan = planner(folder, finished)
         planning = time.monotonic() - started
-        missing = [shard for shard in plan.shards if shard.name not in finished]
+        planned = {shard.name for shard in plan.shards}
+        if not finished <= planned:
+            finished, total = folder.finished(planned)
+        missing, workers = [shard for shard in plan.shards if shard.name not in finished], 0
         if missing:
-            model.check_features(job.stamp.settings["scheme"])
+            model.check_features(job.settings.scheme)
         folder.remove(REPORT)
-        folder.keep_only({*plan.unreadable, *(s.name for s in plan.shards if s.name in finished)})
-        total, workers = sum((summary for _, summary in folder.finished()), Summary()), 0
+        folder.keep_only({*plan.unreadable, *finished})
         if missing:
-            execution = dataclasses.replace(execution, isolate=execution.isolate or was_cut_short)
-            new, workers = run_shards(missing, job, model.weights, execution)
+            new, workers = run_shards(missing, job, model.weights, execution, was_cut_short)
             total += new
-        if lost := {shard.name for shard in plan.shards} - folder.finished_names():
+        if lost := planned - folder.finished_names():
             raise CorefbeamError(f"the runner left {len(lost)} shards undone. Repeat the command")
         folder.clear_work()
         if folder.is_local and job.format:

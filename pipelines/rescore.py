@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import hashlib
 import json
-import os
 import posixpath
 from dataclasses import dataclass
 
 from coref_transforms.archive import Stamp, find_parts
 from coref_transforms.archive.reading import read_footer
 from coref_transforms.models import Model
-from coref_transforms.runs.folder import REPORT, OutputFolder
+from coref_transforms.runs.folder import REPORT, OutputFolder, real_name
 from coref_transforms.runs.planning import Plan, Shard
 from coref_transforms.runs.work import Job
 from pipelines.console import plural, say
@@ -25,6 +24,10 @@ class Archive:
     folder: OutputFolder
     shards: list[Shard]
     stamps: list[Stamp]
+
+    @property
+    def scheme(self) -> str | None:
+        return self.stamps[0].settings.get("scheme")
 
 
 def open_archive(place: str) -> Archive:
@@ -42,7 +45,8 @@ def open_archive(place: str) -> Archive:
         identity = json.dumps([posixpath.basename(part), *footer[1:], vars(footer.stamp)])
         name = hashlib.sha256(identity.encode()).hexdigest()[:32]
         archive.shards.append(Shard(name, footer.tokens, part))
-        archive.stamps.append(footer.stamp)
+        is_new = archive.stamps[-1:] != [footer.stamp]  # equal ones share their memory
+        archive.stamps.append(footer.stamp if is_new else archive.stamps[-1])
         documents += footer.documents
     if report := archive.folder.read(REPORT):
         try:
@@ -60,14 +64,13 @@ def open_archive(place: str) -> Archive:
 def rescore(
     archive: Archive, job: Job, model: Model, execution: Execution, overwrite: bool = False
 ) -> Outcome:
-    source, target = (
-        (os.path.realpath(folder.root) if folder.is_local else folder.url) + "/"
-        for folder in (archive.folder, OutputFolder(job.output))
-    )
-    if target.startswith(source) or source in (target, f"{target}documents/"):
+    source, target = real_name(archive.folder.url), real_name(job.output)
+    if target.startswith(source) or source == f"{target}documents/":
         raise UsageError(
             f"{job.output} lies in the archive, which is never changed: choose another"
         )
+    if archive.folder.is_unfinished():
+        say(f"{archive.folder.url} has no report.json, so its run may not have finished.")
     if stale := sum(not job.can_reuse(stamp) for stamp in archive.stamps):
         say(
             f"{plural(stale, 'part')} of the archive came from another encoder, scheme or reading "

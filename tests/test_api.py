@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from spacy.tokens import Doc
 
 import coref_transforms
 from coref_transforms import CorefbeamError, load
+from coref_transforms.models import BUNDLED_MODEL
 
 TEXT = "Nora made a kite. She flew it."
 WORDS = [["Nora", "made", "a", "kite", "."], ["She", "flew", "it", "."]]
@@ -65,11 +67,21 @@ def test_the_beam_example_resolves_rejects_and_scores(repository, tmp_path):
     assert "rejected: " in output and "CoNLL {'f1': " in output
 
 
+def test_the_beam_transform_refuses_a_damaged_model_at_once(tmp_path):
+    model = shutil.copytree(BUNDLED_MODEL, tmp_path / "model")
+    next((model / "lexicons").iterdir()).write_bytes(b"other")
+    with pytest.raises(CorefbeamError, match="damaged: lexicons/"):
+        coref_transforms.ResolveCoreference(model)
+
+
 def test_the_spacy_component_keeps_the_tokens_and_serialises():
     nlp = spacy.blank("en")
     nlp.add_pipe("corefbeam")
     words = ["Nora", "made", "\n", "a kite", ".", "She", "flew", "it", "."]
-    doc = nlp(Doc(nlp.vocab, words=words))
+    doc = Doc(nlp.vocab, words=words)
+    doc.spans["coref_clusters_9"] = doc.spans["coref_clusters_gold"] = [doc[:1]]
+    doc = nlp(doc)
+    assert "coref_clusters_gold" in doc.spans and "coref_clusters_9" not in doc.spans
     copy = Doc(nlp.vocab).from_bytes(doc.to_bytes())
     assert [token.text for token in copy] == words
     assert [span.text for span in copy.spans["coref_clusters_1"]] == ["Nora", "She"]

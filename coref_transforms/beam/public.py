@@ -13,7 +13,8 @@ from coref_transforms.beam.combining import SumFn
 from coref_transforms.metrics import Counts, count_annotation, scores
 from coref_transforms.models import model_for
 from coref_transforms.resolution import Settings, annotate
-from coref_transforms.runs.work import failure_reason, rejection_of
+from coref_transforms.runs.planning import rejection_of
+from coref_transforms.runs.work import failure_reason
 from schemas.annotation import Annotation
 from schemas.document import Rejection
 from schemas.errors import CorefbeamError
@@ -26,7 +27,7 @@ class _ResolveFn(beam.DoFn):
 
     def process(self, element: Any, weights: Weights) -> Iterator[Any]:
         model = model_for(weights, threads=self._threads, gpu=self._gpu)
-        model.analyser  # noqa: B018 - a model that cannot load must fail the job, not each document
+        _ = model.analyser, model.lexicons  # a damaged model must fail the job, not each document
         try:
             document = as_document(element)
         except CorefbeamError as error:
@@ -48,6 +49,7 @@ class ResolveCoreference(beam.PTransform):
     def __init__(self, model: str | os.PathLike[str] | None = None, **options: Any) -> None:
         super().__init__()
         resolver = load(model, **options)
+        resolver.model.check_features(resolver.settings.scheme)
         self._weights = resolver.model.weights
         self._resolve = _ResolveFn(resolver.settings, resolver.model.threads, resolver.model.gpu)
 

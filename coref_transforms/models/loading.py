@@ -113,11 +113,11 @@ class Model:
                 self._scorers[scheme] = Scorers(weights.schemes[scheme], weights.feature_set)
             return self._scorers[scheme]
 
-    def check_features(self, scheme: str) -> None:
+    def check_features(self, scheme: str | None) -> None:
         """Refuse damaged lexicons or unknown features now, and not once for each document."""
         from coref_transforms.mentions.detector import weights_by_feature
 
-        scorers = self.scorers(scheme)
+        scorers = self.scorers(self.choose_scheme(scheme))
         weights_by_feature(scorers.weights.detector.weights)
         _ = self.lexicons, scorers.easy_first, scorers.pairwise, scorers.maxent, scorers.confidence
 

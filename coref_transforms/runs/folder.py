@@ -5,7 +5,7 @@ rejected/*.jsonl        what gave no record
 report.json             written last
 .corefbeam/run.json     the model and settings that the folder belongs to
 .corefbeam/done/NAME    a finished shard's summary, written after its parts
-.corefbeam/work/        shards that wait, and files that are being written
+.corefbeam/work/        the current run's ticket, shards that wait, and files being written
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import os
 import posixpath
 import re
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -36,6 +36,12 @@ _PART = re.compile(r"(?:documents|rejected)/part-([0-9a-f]{32})\.(?:parquet|json
 
 def rejection_lines(rejections: Iterable[Rejection]) -> bytes:
     return encode_text("".join(to_json(vars(rejection)) + "\n" for rejection in rejections))
+
+
+def real_name(place: str) -> str:
+    """The same for every spelling of a place. It ends in "/", so a prefix means containment."""
+    folder = OutputFolder(place)
+    return (os.path.realpath(folder.root) if folder.is_local else folder.url).rstrip("/") + "/"
 
 
 class OutputFolder:
@@ -89,30 +95,47 @@ class OutputFolder:
         files = (entry for entry in entries if entry["type"] == "file")
         return {f"{folder}/{posixpath.basename(each['name'])}": each["size"] for each in files}
 
-    def claim(self, identity: dict[str, Any], overwrite: bool) -> bool:
-        """Make this folder the run's own. Return whether an earlier run was cut short in it."""
-        identity = json.loads(to_json({"format_version": FORMAT_VERSION, **identity}))
-        stored = self.read(_IDENTITY)
-        has_report = self.read(REPORT) is not None
-        if stored is None and (has_report or self._parts()):
+    def is_unfinished(self) -> bool:
+        """Whether a run is going on here, or was cut short."""
+        return self.read(_IDENTITY) is not None and self.read(REPORT) is None
+
+    def refuse_if_foreign(self) -> None:
+        if self.read(_IDENTITY) is None and (self.read(REPORT) is not None or self._parts()):
             raise CorefbeamError(
                 f"{self.url} holds a report.json or parts, but no {_IDENTITY} to show that they "
                 "are corefbeam's to replace. Choose another folder, or remove them yourself"
             )
-        if stored is not None and not overwrite:
-            if differences := _differences(stored, identity):
-                raise CorefbeamError(
-                    f"{self.url} was written with {differences}. Choose another folder, or pass "
-                    "--overwrite to replace its results"
-                )
-            return not has_report
-        self.remove(REPORT)
-        self.keep_only(set())
-        self.write(_IDENTITY, json.dumps(identity, indent=1).encode())
-        return False
 
-    def finish(self, shard: str, files: dict[str, bytes], summary: Summary) -> None:
+    def claim(self, run: str, identity: dict[str, Any], overwrite: bool) -> bool:
+        """Make this folder the run's own. Return whether it resumes one that was cut short.
+
+        It does that even with `overwrite`, or a command with that flag could never be resumed.
+        """
+        identity = json.loads(to_json({"format_version": FORMAT_VERSION, **identity}))
+        stored = self.read(_IDENTITY)
+        differences = stored is not None and _differences(stored, identity)
+        if differences and not overwrite:
+            raise CorefbeamError(
+                f"{self.url} was written with {differences}. Choose another folder, or pass "
+                "--overwrite to replace its results"
+            )
+        resumes = not differences and self.is_unfinished()
+        self.clear_work()
+        if stored is None or (overwrite and not resumes):
+            self.remove(REPORT)
+            self.keep_only(set())
+            self.write(_IDENTITY, json.dumps(identity, indent=1).encode())
+        self.write(f"{WORK}/{run}.ticket", b"")
+        return resumes
+
+    def finish(self, run: str, shard: str, files: dict[str, bytes], summary: Summary) -> None:
         """Store a shard's parts, and then the proof that they are complete."""
+        # A cluster's job can outlive its driver, and so the lock. The next run removes its ticket.
+        if self.read(f"{WORK}/{run}.ticket") is None:
+            raise CorefbeamError(
+                f"another run has taken over {self.url}, or a worker cannot see it. Give an "
+                "output folder that all workers share, and no other run"
+            )
         for name, data in files.items():
             self.write(name, data)
         proof = {"files": {name: len(data) for name, data in files.items()}, **summary.to_json()}
@@ -121,14 +144,19 @@ class OutputFolder:
     def finished_names(self) -> set[str]:
         return set(map(posixpath.basename, self.sizes(_DONE)))
 
-    def finished(self) -> Iterator[tuple[str, Summary]]:
-        """The shards whose parts are all still there, at the sizes that they were written with."""
-        parts = self._parts()
+    def finished(self, among: Container[str] | None = None) -> tuple[set[str], Summary]:
+        """The shards whose parts are all still there at their sizes, and those shards' total."""
+        parts, shards, total = self._parts(), set(), Summary()
         for shard in sorted(self.finished_names()):
-            with suppress(ValueError, KeyError, TypeError):  # a damaged proof proves nothing
-                proof = json.loads(self.read(f"{_DONE}/{shard}") or b"")
+            if among is not None and shard not in among:
+                continue
+            data = self.read(f"{_DONE}/{shard}")  # a failure to read says nothing of the shard
+            with suppress(ValueError, KeyError, TypeError, AttributeError):  # a damaged proof
+                proof = json.loads(data or b"")
                 if all(parts.get(name) == size for name, size in proof["files"].items()):
-                    yield shard, Summary.from_json(proof)
+                    total += Summary.from_json(proof)
+                    shards.add(shard)
+        return shards, total
 
     def keep_only(self, shards: set[str]) -> None:
         """Remove what we wrote for any other shard. Proofs go first, never to outlive a part."""

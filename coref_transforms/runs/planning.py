@@ -29,6 +29,7 @@ _WORDS_A_DOCUMENT = 25  # what a document costs beside its words
 _REJECTIONS_A_PART = 2_000
 _EXAMPLES = 100
 _REMEMBERED_IDS = 100_000
+_DEEPEST = 100  # levels of metadata; JSON and pickle recurse, and a worker's stack is already deep
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,14 @@ class Shard:
     name: str
     words: int
     part: str | None = None  # of an archive, in place of a staged file
+    is_suspect: bool = False  # a worker died with it in hand
     deadly: frozenset[int] = frozenset()  # documents that killed a worker each time
 
 
 @dataclass
 class Plan:
     shards: list[Shard] = field(default_factory=list)
-    unreadable: dict[str, int] = field(
-        default_factory=dict
-    )  # rejections, by the name of their part
+    unreadable: dict[str, int] = field(default_factory=dict)  # rejections, by their part's name
     first_rejections: list[Rejection] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     repeated_ids: int = 0
@@ -65,9 +65,16 @@ def plan_documents(
             planner.plan.skipped.append(item)
         elif isinstance(item, Rejection):
             planner.reject(item)
+        elif _nests_deeper(item.metadata, _DEEPEST):
+            reason = f"its fields are nested more than {_DEEPEST} levels deep: flatten them"
+            planner.reject(rejection_of(item, reason))
         else:
             on_words(planner.add(item))
     return planner.close()
+
+
+def rejection_of(document: Document, reason: str) -> Rejection:
+    return Rejection(document.source, document.place, reason, document.id, document.text)
 
 
 def read_staged(folder: OutputFolder, shard: Shard) -> list[Document]:
@@ -155,6 +162,13 @@ class _Planner:
             self._folder.write(f"rejected/part-{name}.jsonl", data)
             self.plan.unreadable[name] = len(self._rejections)
             self._rejections = []
+
+
+def _nests_deeper(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list | tuple):
+        return False
+    members = value.values() if isinstance(value, dict) else value
+    return levels < 0 or any(_nests_deeper(each, levels - 1) for each in members)
 
 
 def _digest(document: Document) -> bytes:

@@ -7,14 +7,7 @@ from typing import Any
 from coref_transforms import __version__
 from coref_transforms.metrics import scores
 from coref_transforms.runs.planning import Plan
-from coref_transforms.runs.summary import (
-    AGREEMENT,
-    CHAIN_SIZES,
-    GOLD,
-    GOLD_BEFORE,
-    GROUP_PREFIX,
-    Summary,
-)
+from coref_transforms.runs.summary import AGREEMENT, CHAIN_SIZES, GOLD, GOLD_BEFORE, Summary
 from coref_transforms.runs.work import Job
 from schemas.annotation import RESULT_WARNINGS
 from schemas.arrow import FORMAT_VERSION
@@ -48,11 +41,7 @@ def build_report(job: Job, plan: Plan, total: Summary) -> dict[str, Any]:
         documents["with_gold"] = total.metrics[GOLD].documents
         report["metrics"] = scores(total.metrics[GOLD])
     if job.scoring.group_by:
-        report["metrics_by_group"] = {
-            name.removeprefix(GROUP_PREFIX): scores(counts)
-            for name, counts in sorted(total.metrics.items())
-            if name.startswith(GROUP_PREFIX)
-        }
+        report["metrics_by_group"] = {name: scores(each) for name, each in total.groups().items()}
     if AGREEMENT in total.metrics:
         changed = total.counts["drift/documents_changed"]
         agreement = scores(total.metrics[AGREEMENT])["conll"]["f1"] if changed else 1.0

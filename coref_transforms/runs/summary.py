@@ -11,7 +11,7 @@ from coref_transforms.metrics import Counts, count_annotation, count_document, g
 from schemas.annotation import Annotation
 
 GOLD, GOLD_BEFORE, AGREEMENT = "gold", "gold before", "agreement"
-GROUP_PREFIX = "group:"
+_GROUP_PREFIX = "group:"
 CHAIN_SIZES = ("1", "2", "3-4", "5-8", "9-16", "17-32", "33-64", "65+")
 _MOST_CHANGED = 20
 
@@ -45,6 +45,14 @@ class Summary:
     def add_metrics(self, name: str, counts: Counts) -> None:
         self.metrics[name] = self.metrics.get(name, Counts()) + counts
 
+    def groups(self) -> dict[str, Counts]:
+        """The gold metrics for each value of the field that `Scoring.group_by` names."""
+        return {
+            name.removeprefix(_GROUP_PREFIX): counts
+            for name, counts in sorted(self.metrics.items())
+            if name.startswith(_GROUP_PREFIX)
+        }
+
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"metrics": {name: c.to_json() for name, c in self.metrics.items()}}
 
@@ -76,7 +84,7 @@ def summarise(
         summary.metrics[GOLD] = count_annotation(annotation, **options)
         if scoring.group_by:
             group = group_of(document.metadata, scoring.group_by)
-            summary.metrics[GROUP_PREFIX + group] = summary.metrics[GOLD]
+            summary.metrics[_GROUP_PREFIX + group] = summary.metrics[GOLD]
         if before:
             summary.metrics[GOLD_BEFORE] = count_annotation(before, **options)
     if before:

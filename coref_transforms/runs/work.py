@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,7 +15,7 @@ from coref_transforms.models import Model
 from coref_transforms.resolution import Settings
 from coref_transforms.runs.folder import OutputFolder, rejection_lines
 from coref_transforms.runs.heartbeat import HEART
-from coref_transforms.runs.planning import Shard, read_staged
+from coref_transforms.runs.planning import Shard, read_staged, rejection_of
 from coref_transforms.runs.summary import Scoring, Summary, summarise
 from schemas.analysis import Analysis
 from schemas.annotation import Annotation
@@ -34,6 +35,7 @@ class Job:
     scoring: Scoring
     stamp: Stamp
     gpu: bool = False
+    run: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def can_reuse(self, stamp: Stamp) -> bool:
         """Whether an archive's analysis is the one that this job would make."""
@@ -64,7 +66,7 @@ class Batch:
     def reject(self, item: Item, reason: str) -> None:
         self.rejections.append(rejection_of(item.document, reason))
 
-    def each(self, step: str, work: Callable[[Item], None]) -> Batch:
+    def each(self, step: str, work: Callable[[Item], object]) -> Batch:
         """A new batch, since a runner may hand the old one out again."""
         done = Batch(self.shard, [], list(self.rejections), self.summary + Summary())
         with done.timed(step):
@@ -85,10 +87,6 @@ class Batch:
         self.summary.add_time(step, time.perf_counter() - start)
 
 
-def rejection_of(document: Document, reason: str) -> Rejection:
-    return Rejection(document.source, document.place, reason, document.id, document.text)
-
-
 def failure_reason(step: str, error: Exception) -> str:
     if isinstance(error, MemoryError):
         return f"the step {step!r} ran out of memory: divide the document, or use fewer workers"
@@ -96,6 +94,7 @@ def failure_reason(step: str, error: Exception) -> str:
 
 
 def read(shard: Shard, job: Job) -> Batch:
+    HEART.beat(shard.name, -1)
     batch = Batch(shard)
     with batch.timed("read"):
         if shard.part is None:
@@ -149,6 +148,7 @@ def decode(batch: Batch, job: Job, model: Model) -> Batch:
         found = item.document, item.analysis, item.mentions
         item.annotation = resolution.build_annotation(*found, model, job.settings)
 
+    model.check_features(job.settings.scheme)
     return batch.each("decode", work)
 
 
@@ -162,11 +162,13 @@ def write(batch: Batch, job: Job) -> Summary:
         return encode_part(annotations, job.format, job.stamp) if job.format and items else b""
 
     batch = batch.each("count", count)
+    if batch.shard.is_suspect:  # singly first, so that another death names its document
+        batch = batch.each("write", encode)
     try:
         with batch.timed("write"):
             records = encode(*batch.items)
     except Exception:
-        batch = batch.each("write", lambda item: encode(item) and None)  # type: ignore[arg-type]
+        batch = batch.each("write", encode)
         records = encode(*batch.items)
     name = batch.shard.name
     files = {
@@ -175,5 +177,6 @@ def write(batch: Batch, job: Job) -> Summary:
     }
     total = sum((item.summary for item in batch.items), batch.summary)
     total.counts["documents/rejected"] = len(batch.rejections)
-    OutputFolder(job.output).finish(name, {k: data for k, data in files.items() if data}, total)
+    files = {path: data for path, data in files.items() if data}
+    OutputFolder(job.output).finish(job.run, name, files, total)
     return total

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -74,7 +75,25 @@ def test_other_settings_need_overwrite_and_foreign_folders_are_refused(examples,
     (tmp_path / "theirs").mkdir()
     (tmp_path / "theirs" / "report.json").write_text("theirs")
     corefbeam(*arguments[:3], tmp_path / "theirs", "--overwrite", status=1)
-    assert (tmp_path / "theirs" / "report.json").read_text() == "theirs"
+    assert {path.name: path.read_text() for path in (tmp_path / "theirs").iterdir()} == {
+        "report.json": "theirs"
+    }
+
+
+@pytest.mark.parametrize("place", [".", "*", "documents"])
+def test_output_is_never_written_into_an_input(tmp_path, place):
+    (tmp_path / "documents").mkdir()
+    (tmp_path / "documents" / "a.txt").write_text("Ann lost her key.")
+    result = corefbeam("annotate", tmp_path / place, "-o", tmp_path, status=2)
+    assert "a folder of its own" in result.stderr
+    assert [path.name for path in tmp_path.rglob("*")] == ["documents", "a.txt"]
+
+
+def test_a_run_with_nothing_new_loads_neither_the_encoder_nor_beam(examples, tmp_path):
+    arguments = ("annotate", examples / "bakery.txt", "-o", tmp_path)
+    environment = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    first, second = (corefbeam(*arguments, env=environment).stderr for _ in range(2))
+    assert all(name in first and name not in second for name in ("onnxruntime", "apache_beam"))
 
 
 @pytest.mark.parametrize(

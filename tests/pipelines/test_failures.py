@@ -3,11 +3,15 @@
 import os
 import resource
 import signal
+import subprocess
+import tempfile
 
 import psutil
 import pytest
 
-from tests.commands import corefbeam, parts, records, report, start, wait_for
+from pipelines.launching import temporary_folder
+from schemas.errors import CorefbeamError
+from tests.commands import COMMAND, corefbeam, parts, records, report, start, wait_for
 
 # Python runs this in every process that it starts, workers included.
 DEADLY = """
@@ -90,6 +94,21 @@ def test_a_document_that_kills_its_worker_is_rejected(corpus, tmp_path):
     ]
     rejected = "".join(path.read_text() for path in (tmp_path / "out" / "rejected").iterdir())
     assert "worker died" in rejected and "out of memory" in rejected and '"line 8"' in rejected
+
+
+def test_a_closed_log_changes_neither_the_run_nor_its_status(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*COMMAND, "annotate", "-", "--input-format", "jsonl", "-o", tmp_path]
+    assert subprocess.run(command, input=b"{oops", stderr=writer).returncode == 3
+    os.close(writer)
+    assert report(tmp_path)["documents"]["rejected"] == 1
+
+
+def test_a_temporary_folder_that_cannot_be_made_is_explained(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    with pytest.raises(CorefbeamError, match="set TMPDIR"):
+        temporary_folder()
 
 
 def test_a_full_disk_fails_clearly_and_loses_nothing(corpus, tmp_path):

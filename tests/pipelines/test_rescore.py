@@ -36,7 +36,7 @@ def test_it_equals_a_fresh_run_and_leaves_the_archive_alone(
 
 
 def test_drift_and_loss_set_the_exit_status(archive, tmp_path):
-    arguments = ("rescore", archive, "-o", tmp_path, "--min-confidence", 0.97)
+    arguments = ("rescore", archive, "-o", tmp_path, "--min-confidence", 1)
     corefbeam(*arguments, "--max-drift", 0.001, status=4)
     found = report(tmp_path)
     drift = found["drift"]
@@ -56,8 +56,17 @@ def test_a_damaged_archive_and_the_archive_itself_are_refused(archive, tmp_path)
     )
 
 
+def test_an_unfinished_archive_is_pointed_out(archive, tmp_path):
+    copy = shutil.copytree(archive, tmp_path / "copy")
+    (copy / "report.json").unlink()
+    assert "may not have finished" in corefbeam("rescore", copy, "-o", tmp_path / "out").stderr
+
+
 def test_an_archive_and_weights_of_version_1_open_and_decode(tmp_path):
-    """The fixtures are never remade. A new format version adds its own beside them."""
+    """The fixtures are never remade. A new format version adds its own beside them.
+
+    Their stored analysis is decoded, so it does not matter which encoder is bundled.
+    """
     from coref_transforms.archive import read_output
     from coref_transforms.models import load_model, weights_from_json
     from coref_transforms.resolution import Settings, build_annotation, find_mentions

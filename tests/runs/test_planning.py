@@ -37,3 +37,13 @@ def test_equal_shards_get_different_names(tmp_path):
         [Document("same", "word " * 50)] * 5, OutputFolder(str(tmp_path)), (), 10
     ).shards
     assert len({shard.name for shard in shards}) == 5
+
+
+def test_a_document_nested_too_deeply_for_a_worker_is_rejected_alone(tmp_path):
+    nested = []
+    for _ in range(950):
+        nested = [nested]
+    deep = Document("deep", "text", metadata={"field": nested})
+    plan = plan_documents([deep, *documents([3])], OutputFolder(str(tmp_path)), ())
+    assert [each.id for each in plan.first_rejections] == ["deep"]
+    assert [shard.words for shard in plan.shards] == [3]
