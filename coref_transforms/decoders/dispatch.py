@@ -14,7 +14,7 @@ from coref_transforms.decoders.scoring import JoinModel, Scorers, select_pairs
 from coref_transforms.decoders.settings import DecoderSettings
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Indices
-from coref_transforms.features.clusters import Clusters, chains_of
+from coref_transforms.features.clusters import chains_of
 from coref_transforms.features.joins import JOIN_FEATURES
 from coref_transforms.features.local import LocalModel
 from coref_transforms.features.pairs import Pairs
@@ -56,8 +56,7 @@ def closure(pairs: Pairs, links: Indices) -> list[list[int]]:
 
 def initial_scores(pairs: Pairs, scorers: Scorers, model: JoinModel) -> Floats:
     """The score of each JOIN while every mention is still alone."""
-    features = scorers.join_features(pairs, model)
-    rows = features.describe(Clusters(pairs.table), pairs.earlier, pairs.later)
+    rows = scorers.join_features(pairs, model).at_start(pairs)
     return (rows * model.cluster).sum(axis=1) + model.local.scores(pairs)
 
 
@@ -104,7 +103,7 @@ def _decode_ilp(table: MentionTable, scorers: Scorers, settings: DecoderSettings
 
 def _as_steps(links: Indices, scores: Floats) -> list[Step]:
     ranked = links[np.argsort(-scores[links], kind="stable")].tolist()
-    return [Step(pair, float(scores[pair]), np.zeros(0, np.float32)) for pair in ranked]
+    return [Step(pair, float(scores[pair]), ()) for pair in ranked]
 
 
 def _explain(
@@ -115,7 +114,7 @@ def _explain(
     for number, (step, row) in enumerate(zip(steps, local.contributions(joined), strict=True)):
         shares = list(zip(local.columns, row.tolist(), strict=True))
         if cluster is not None:
-            shares += zip(JOIN_FEATURES, (step.features * cluster).tolist(), strict=True)
+            shares += zip(JOIN_FEATURES, (cluster * step.features).tolist(), strict=True)
         ends = int(joined.earlier[number]), int(joined.later[number])
         joins.append(Join(*ends, number + 1, step.score, _strongest(shares)))
     return joins

@@ -8,18 +8,17 @@ first. HALT has a fixed score, so an action that does not beat it is never queue
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
 from coref_transforms.features.categories import Indices
 from coref_transforms.features.clusters import Clusters
-from coref_transforms.features.joins import JOIN_FEATURES, JoinFeatures
+from coref_transforms.features.joins import JOIN_FEATURES, JoinFeatures, Row, as_matrix
 from coref_transforms.features.pairs import Pairs
 from schemas.document import Floats
-
-_BLOCK = 20_000
 
 
 class Step(NamedTuple):
@@ -27,7 +26,7 @@ class Step(NamedTuple):
 
     pair: int
     score: float
-    features: Floats  # JOIN_FEATURES as they stood
+    features: Row  # JOIN_FEATURES as they stood
 
 
 def join_weights(weights: dict[str, float]) -> np.ndarray:
@@ -43,23 +42,27 @@ class Actions:
         self._features = features
         self._local: list[float] = local_scores.tolist()
         self._open: list[dict[int, int]] = [{} for _ in range(len(pairs.table))]
-        ends = zip(pairs.earlier.tolist(), pairs.later.tolist(), strict=True)
-        for pair, (earlier, later) in enumerate(ends):
+        self._ends = list(zip(pairs.earlier.tolist(), pairs.later.tolist(), strict=True))
+        for pair, (earlier, later) in enumerate(self._ends):
             self._open[earlier][later] = self._open[later][earlier] = pair
 
-    def sides(self, actions: Indices | int) -> tuple[Indices, Indices]:
-        cluster_of = self.clusters.of_mention
-        return cluster_of[self.pairs.earlier[actions]], cluster_of[self.pairs.later[actions]]
+    def sides(self, action: int) -> tuple[int, int]:
+        cluster_of, (earlier, later) = self.clusters.of_mention, self._ends[action]
+        return cluster_of[earlier], cluster_of[later]
 
-    def describe(self, actions: Indices) -> Floats:
-        return self._features.describe(self.clusters, *self.sides(actions))
+    def row(self, action: int) -> Row:
+        one, other = self.sides(action)
+        return self._features.row(self.clusters.sets[one], self.clusters.sets[other])
+
+    def describe(self, actions: Iterable[int]) -> Floats:
+        return as_matrix(map(self.row, actions))
 
     def remaining(self) -> Indices:
         return np.array(sorted({pair for own in self._open for pair in own.values()}), np.intp)
 
     def perform(self, action: int) -> tuple[list[int], list[tuple[int, int]]]:
         """Join. Return the actions to rescore, and (merged away, merged into) for two that met."""
-        kept, absorbed = map(int, self.sides(action))
+        kept, absorbed = self.sides(action)
         sets, local = self.clusters.sets, self._local
         if len(sets[kept].members) < len(sets[absorbed].members):
             kept, absorbed = absorbed, kept
@@ -80,7 +83,7 @@ class Actions:
             return list(mine.values()), merged
         # Most joins tell a large cluster nothing new. Skipping the rest keeps a novel linear.
         barred = [*sets[absorbed].nested, *sets[absorbed].arguments]
-        touched = theirs.keys() | self.clusters.of_mention[barred].tolist()
+        touched = theirs.keys() | map(self.clusters.of_mention.__getitem__, barred)
         if heads or texts or name_words:
             touched.update(
                 other
@@ -96,31 +99,26 @@ def easy_first(
     actions: Actions, local_scores: Floats, weights: np.ndarray, halt: float
 ) -> Iterator[Step]:
     """Perform the best action until HALT is the best, yielding each just before it is done."""
-    queue: list[tuple[float, int, int]] = []
-    current: dict[int, tuple[int, Floats]] = {}  # an entry of the queue counts only if named here
-    version = 0
+    local, factors = local_scores.tolist(), weights.tolist()
+    queue: list[tuple[float, int]] = []
+    current: dict[int, float] = {}  # an entry of the queue counts only if its score stands here
 
-    def rescore(chosen: Indices) -> None:
-        rows = actions.describe(chosen)
-        scores = (rows * weights).sum(axis=1) + local_scores[chosen]
-        for index, (action, score) in enumerate(zip(chosen.tolist(), scores.tolist(), strict=True)):
-            if score > halt:
-                current[action] = version, rows[index]
-                heapq.heappush(queue, (-score, action, version))
-            else:
+    def rescore(chosen: Iterable[int]) -> None:
+        for action in chosen:
+            score = sum(map(mul, factors, actions.row(action)), local[action])
+            if score <= halt:
                 current.pop(action, None)
+            elif current.get(action) != score:
+                current[action] = score
+                heapq.heappush(queue, (-score, action))
 
-    count = len(actions.pairs)
-    for first in range(0, count, _BLOCK):
-        rescore(np.arange(first, min(first + _BLOCK, count)))
+    rescore(range(len(local)))
     while queue:
-        score, action, queued_at = heapq.heappop(queue)
-        if action not in current or current[action][0] != queued_at:
+        cost, action = heapq.heappop(queue)
+        if current.get(action) != -cost:
             continue
-        yield Step(action, -score, current.pop(action)[1])
+        yield Step(action, current.pop(action), actions.row(action))
         touched, merged = actions.perform(action)
         for gone, _ in merged:
             current.pop(gone, None)
-        version += 1
-        if touched:
-            rescore(np.array(touched))
+        rescore(touched)

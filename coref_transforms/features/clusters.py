@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Iterable
+
 import numpy as np
 
-from coref_transforms.features.categories import ESTABLISHED, Indices, Person, Pronoun
+from coref_transforms.features.categories import ESTABLISHED, Person, Pronoun
 from coref_transforms.features.syntactic import predicate_of
 from coref_transforms.features.table import MentionTable
 
@@ -13,10 +16,16 @@ _SIZE_STEPS = (2, 3, 5, 9, 17)
 
 
 class Cluster:
-    """The sets that one cluster holds."""
+    """What one cluster holds. Joins come a few at a time, which is too few to repay arrays."""
 
-    def __init__(self, mention: int) -> None:
+    def __init__(self, mention: int, values: tuple[int, ...], tier: int, pronoun: int) -> None:
         self.members = {mention}
+        self.first = mention
+        self.size_step = 0
+        self.values = values  # of PROPERTIES
+        self.tiers = [value and tier for value in values]  # how far each is trusted
+        self.pronouns = (1 << pronoun) & ~1  # a bit for each family
+        self.name_genders = 0  # a bit for each gender
         self.heads: set[int] = set()
         self.texts: set[int] = set()
         self.name_words: set[str] = set()
@@ -37,78 +46,71 @@ class Cluster:
         )
 
     def absorb(self, other: Cluster) -> bool:
-        """Take in another's sets, and say whether that can matter to any cluster at all.
+        """Take in another, and say whether that can matter to any cluster at all.
 
         Further words matter only to the clusters that share them.
         """
-        changed = self.named < ESTABLISHED <= self.named + other.named
-        self.named += other.named
+        before = self._outline()
+        if other.values != self.values or other.tiers != self.tiers:
+            self._absorb_properties(other)
         self.members |= other.members
+        self.first = min(self.first, other.first)
+        self.size_step = bisect_right(_SIZE_STEPS, len(self.members))
+        self.pronouns |= other.pronouns
+        self.name_genders |= other.name_genders
+        self.heads |= other.heads
+        self.texts |= other.texts
+        self.name_words |= other.name_words
+        self.given |= other.given
+        self.families |= other.families
+        self.titled |= other.titled
+        self.speakers |= other.speakers
+        self.tellers |= other.tellers
+        self.named += other.named
         self.nested |= other.nested
         self.arguments |= other.arguments
-        for name in ("heads", "texts", "name_words"):
-            mine, theirs = getattr(self, name), getattr(other, name)
-            changed |= bool(theirs) and not mine
-            mine |= theirs
-        for name in ("given", "families", "titled", "speakers", "tellers"):
-            mine, theirs = getattr(self, name), getattr(other, name)
-            if not theirs <= mine:
-                mine |= theirs
-                changed = True
-        return changed
+        return self._outline() != before
+
+    def _absorb_properties(self, other: Cluster) -> None:
+        """Each takes the more confident value, then the larger cluster's, then the earlier's."""
+        wins_ties = (len(other.members), -other.first) > (len(self.members), -self.first)
+        values = list(self.values)
+        for index, tier in enumerate(other.tiers):
+            if tier + wins_ties > self.tiers[index]:
+                values[index], self.tiers[index] = other.values[index], tier
+        self.values = tuple(values)
+
+    def _outline(self) -> tuple[object, ...]:
+        """Sets only grow, so their total size tells whether any has changed."""
+        people = self.given, self.families, self.titled, self.speakers, self.tellers
+        return (
+            (self.first, self.size_step, self.values, self.pronouns, self.name_genders),
+            (not self.heads, not self.name_words, not self.named, self.named >= ESTABLISHED),
+            sum(map(len, people)),
+        )
 
 
 class Clusters:
-    """A partition of the mentions. A cluster's number is that of one of its mentions.
-
-    Arrays other than `of_mention` are indexed by cluster.
-    """
+    """A partition of the mentions. A cluster's number is that of one of its mentions."""
 
     def __init__(self, table: MentionTable) -> None:
         self.table = table
-        count = len(table)
-        self.of_mention: Indices = np.append(np.arange(count), -1)  # -1 stays -1
-        self.first: Indices = np.arange(count)
-        self.size_step: Indices = np.zeros(count, np.intp)
-        self.pronouns: Indices = (1 << table.pronoun) & ~1  # a bit for each family
-        self.values: Indices = np.stack(
-            [table.gender, table.number, table.animacy, table.semantic_type], axis=1
-        )
-        self.tiers: Indices = (self.values > 0) * table.confidence[:, None]
-        self.name_gender: Indices = np.zeros(count, np.intp)  # a bit for each gender
-        self.sets = [Cluster(mention) for mention in range(count)]
+        self.of_mention = list(range(len(table)))
+        properties = table.gender, table.number, table.animacy, table.semantic_type
+        values = zip(*(column.tolist() for column in properties), strict=True)
+        tiers, pronouns = table.confidence.tolist(), table.pronoun.tolist()
+        self.sets = list(map(Cluster, self.of_mention, values, tiers, pronouns))
         self._describe_words()
         self._find_neighbours()
 
     def join(self, kept: int, absorbed: int) -> bool:
-        """Merge two clusters, and say whether the kept one's features changed for all others.
-
-        A property takes the more confident value, then the larger cluster's, then the earlier's.
-        """
-        mine, theirs = self.sets[kept], self.sets[absorbed]
-        first, other_first = int(self.first[kept]), int(self.first[absorbed])
-        wins_ties = (len(theirs.members), -other_first) > (len(mine.members), -first)
-        self.of_mention[list(theirs.members)] = kept
-        changed = mine.absorb(theirs)
-
-        values, tiers = self.values[kept].tolist(), self.tiers[kept].tolist()
-        offered = zip(self.values[absorbed].tolist(), self.tiers[absorbed].tolist(), strict=True)
-        for index, (value, tier) in enumerate(offered):
-            if tier + wins_ties > tiers[index]:
-                changed |= value != values[index]
-                self.values[kept, index], self.tiers[kept, index] = value, tier
-        for column, value in (
-            (self.first, min(first, other_first)),
-            (self.size_step, sum(len(mine.members) >= step for step in _SIZE_STEPS)),
-            (self.pronouns, self.pronouns[kept] | self.pronouns[absorbed]),
-            (self.name_gender, self.name_gender[kept] | self.name_gender[absorbed]),
-        ):
-            if column[kept] != value:
-                column[kept], changed = value, True
-        return changed
+        """Merge two clusters, and say whether the kept one's features changed for all others."""
+        for mention in self.sets[absorbed].members:
+            self.of_mention[mention] = kept
+        return self.sets[kept].absorb(self.sets[absorbed])
 
     def chains(self) -> list[list[int]]:
-        return chains_of(self.of_mention[:-1])
+        return chains_of(self.of_mention)
 
     def _describe_words(self) -> None:
         table = self.table
@@ -124,12 +126,14 @@ class Clusters:
             if speaker >= 0:
                 cluster.speakers.add(speaker)
             if person := people[row if bearers[row] < 0 else bearers[row]]:
-                cluster.given.update(filter(None, [person.given]))
-                cluster.families.update(filter(None, [person.family]))
+                if person.given:
+                    cluster.given.add(person.given)
+                if person.family:
+                    cluster.families.add(person.family)
                 if person.title in ("mrs", "miss"):
                     cluster.titled.add((person.title == "mrs", person.family))
                 cluster.named = 1
-                self.name_gender[row] = (1 << person.gender) & ~1
+                cluster.name_genders = (1 << person.gender) & ~1
 
         is_told = table.is_pronoun & (table.person == Person.THIRD) & (table.quote < 0)
         for row in np.flatnonzero(is_told & (table.speaker >= 0)).tolist():
@@ -152,9 +156,9 @@ class Clusters:
                 by_verb[verb].append(row)
 
 
-def chains_of(labels: Indices) -> list[list[int]]:
+def chains_of(labels: Iterable[int]) -> list[list[int]]:
     """Mentions grouped by label, in the order of their first mentions."""
     chains: dict[int, list[int]] = {}
-    for mention, label in enumerate(labels.tolist()):
+    for mention, label in enumerate(labels):
         chains.setdefault(label, []).append(mention)
     return list(chains.values())

@@ -1,4 +1,4 @@
-"""The cluster features of a JOIN (Stoyanov and Eisner 2012, section 3.3), over arrays of joins.
+"""The cluster features of a JOIN (Stoyanov and Eisner 2012, section 3.3).
 
 Each depends only on the two clusters, so a join elsewhere never changes it. The "opener" is the
 first mention of the cluster that starts later: the one that this join gives an antecedent.
@@ -6,9 +6,14 @@ first mention of the cluster that starts later: the one that this join gives an 
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable
+from functools import cache
+from itertools import chain
+
 import numpy as np
 
-from coref_transforms.features.categories import ESTABLISHED, Flags, Indices, Kind, Pronoun
+from coref_transforms.features.categories import ESTABLISHED, Gender, Kind, Pronoun
 from coref_transforms.features.clusters import PROPERTIES, Cluster, Clusters
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.person_names import same_given_name
@@ -33,26 +38,14 @@ JOIN_FEATURES = (
 )
 _RIVALS = 8
 _MOST_IN_ZONE = 4
+_MALE_AND_FEMALE = 1 << Gender.MALE | 1 << Gender.FEMALE
+_HE_AND_SHE = 1 << Pronoun.HE | 1 << Pronoun.SHE
+_THIRD_PERSON = _HE_AND_SHE | 1 << Pronoun.IT | 1 << Pronoun.THEY
+_PERSONAL = _THIRD_PERSON | 1 << Pronoun.ME | 1 << Pronoun.WE | 1 << Pronoun.YOU
+_KINDS = [tuple(row) for row in np.eye(len(Kind.LABELS)).tolist()]
+_NO_ZONES = (0.0,) * len(_ANTECEDENT_FEATURES)
 
-
-def _pronoun_table() -> Floats:
-    """The pronoun features for each two sets of personal pronouns' families."""
-    one, other = np.meshgrid(np.arange(128) << 1, np.arange(128) << 1, indexing="ij")
-    he, she = 1 << Pronoun.HE, 1 << Pronoun.SHE
-    third = he | she | 1 << Pronoun.IT | 1 << Pronoun.THEY
-    mine, theirs = one & third, other & third
-    gendered = (one & (he | she)) ^ (other & (he | she)) == he | she
-    columns = [
-        gendered & (one & (he | she) > 0) & (other & (he | she) > 0),
-        one & other > 0,
-        (mine > 0) & (theirs > 0) & (mine & theirs == 0),
-        (one > 0) & (other > 0) & ((mine > 0) != (theirs > 0)) & (one & other == 0),
-    ]
-    return np.stack(columns, axis=2).astype(np.float32)
-
-
-_PRONOUN_TABLE = _pronoun_table()
-_MALE_AND_FEMALE = 0b110
+Row = tuple[float, ...]
 
 
 class JoinFeatures:
@@ -62,65 +55,96 @@ class JoinFeatures:
     """
 
     def __init__(self, pairs: Pairs, support: Floats, with_zones: bool = True) -> None:
-        self._table = table = pairs.table
-        self._rivals, self._support = _top_antecedents(pairs, support, _RIVALS)
-        self._kinds = np.eye(4, dtype=np.float32)[table.kind]
-        self._zones = None
+        table = pairs.table
+        self._kinds: list[int] = table.kind.tolist()
+        self._rivals = _top_antecedents(pairs, support, _RIVALS)
+        self._zones = []
         if with_zones:
             gap = table.sentence[pairs.later] - table.sentence[pairs.earlier]
             agrees = pairs["Compatible"] & pairs["Pronoun2"]
             zones = (gap == 0, gap == 1, (gap <= 3) & pairs["Subject1"])
-            nearest = [_top_antecedents(pairs, agrees & zone, _MOST_IN_ZONE)[0] for zone in zones]
-            self._zones = np.stack(nearest, axis=1)
+            self._zones = [_top_antecedents(pairs, agrees & zone, _MOST_IN_ZONE) for zone in zones]
 
-    def describe(self, clusters: Clusters, ones: Indices, others: Indices) -> Floats:
-        """A row of JOIN_FEATURES for each join of a cluster in `ones` with one in `others`."""
-        firsts, other_firsts = clusters.first[ones], clusters.first[others]
-        older = np.where(firsts < other_firsts, ones, others)[:, None]
-        opener = np.maximum(firsts, other_firsts)
-        rows = np.zeros((len(ones), len(JOIN_FEATURES)), np.float32)
-
-        mine, theirs = clusters.values[ones], clusters.values[others]
-        known, equal = mine * theirs > 0, mine == theirs
-        rows[:, :4] = known & equal
-        rows[:, 4:8] = compatible = equal | ~known
-        sets = clusters.sets
-        compared = [
-            _compare(sets[one], sets[other])
-            for one, other in zip(ones.tolist(), others.tolist(), strict=True)
-        ]
-        rows[:, 8:20] = np.array(compared, bool).reshape(-1, len(_SET_FEATURES))
-        genders_clash = (
-            clusters.name_gender[ones] ^ clusters.name_gender[others] == _MALE_AND_FEMALE
+    def row(self, one: Cluster, other: Cluster) -> Row:
+        """The JOIN_FEATURES of a join of these two."""
+        older, opener = (one.members, other.first)
+        if opener < one.first:
+            older, opener = other.members, one.first
+        kind = self._kinds[opener]
+        properties, is_compatible = _compare_properties(one.values, other.values)
+        is_potential = is_compatible and kind == Kind.PRONOUN
+        smaller, larger = one.size_step, other.size_step
+        if smaller > larger:
+            smaller, larger = larger, smaller
+        zones: Row = _NO_ZONES
+        if is_potential and self._zones:
+            zones = tuple(_holds_all(older, zone[opener]) for zone in self._zones)
+        return (
+            properties
+            + _compare_sets(one, other)
+            + _compare_pronouns(one.pronouns, other.pronouns)
+            + _KINDS[kind]
+            + (not (one.heads and other.heads), smaller / 2, larger / 2, is_potential)
+            + _competition(older, self._rivals[opener])
+            + zones
         )
-        rows[genders_clash, 13:15] = 1, 0
-        families = (clusters.pronouns[ones] >> 1) & 127, (clusters.pronouns[others] >> 1) & 127
-        rows[:, 20:24] = _PRONOUN_TABLE[families]
-        rows[:, 24:28] = self._kinds[opener]
-        rows[:, 28] = rows[:, 8] + rows[:, 9] == 0
-        sizes = clusters.size_step[ones], clusters.size_step[others]
-        rows[:, 29], rows[:, 30] = np.minimum(*sizes) / 2, np.maximum(*sizes) / 2
-        is_potential: Flags = self._table.is_pronoun[opener] & compatible.all(axis=1)
-        rows[:, 31] = is_potential
 
-        support = self._support[opener]
-        own = support * (clusters.of_mention[self._rivals[opener]] == older)
-        rows[:, 32] = total = np.minimum(own.sum(axis=1), 1)
-        rows[:, 33] = np.log((total + 0.01) / (1.01 - total)) / 3
-        rows[:, 34] = own.max(axis=1) - (support - own).max(axis=1)
-        rows[:, 35] = np.maximum(1 - support.sum(axis=1), 0)
-        if self._zones is not None:
-            zones = self._zones[opener]
-            inside = (clusters.of_mention[zones] == older[:, :, None]) | (zones < 0)
-            rows[:, 36:] = inside.all(axis=2) & (zones[:, :, 0] >= 0) & is_potential[:, None]
-        return rows
+    def at_start(self, pairs: Pairs) -> Floats:
+        """A row for each pair, while every mention is still alone."""
+        alone = Clusters(pairs.table).sets
+        ends = zip(pairs.earlier.tolist(), pairs.later.tolist(), strict=True)
+        return as_matrix(self.row(alone[earlier], alone[later]) for earlier, later in ends)
+
+
+def as_matrix(rows: Iterable[Row]) -> Floats:
+    return np.fromiter(chain.from_iterable(rows), np.float32).reshape(-1, len(JOIN_FEATURES))
 
 
 def needs_zones(weights: dict[str, float]) -> bool:
     return any(weights.get(name) for name in _ANTECEDENT_FEATURES)
 
 
-def _compare(one: Cluster, other: Cluster) -> tuple[bool, ...]:
+@cache
+def _compare_properties(one: tuple[int, ...], other: tuple[int, ...]) -> tuple[Row, bool]:
+    """The Same and Compatible features, and whether all properties are compatible."""
+    values = list(zip(one, other, strict=True))
+    same = [mine == theirs != 0 for mine, theirs in values]
+    compatible = [mine == theirs or not (mine and theirs) for mine, theirs in values]
+    return tuple(map(float, same + compatible)), all(compatible)
+
+
+@cache
+def _compare_pronouns(one: int, other: int) -> Row:
+    one, other = one & _PERSONAL, other & _PERSONAL
+    mine, theirs = one & _THIRD_PERSON, other & _THIRD_PERSON
+    genders = one & _HE_AND_SHE, other & _HE_AND_SHE
+    flags = (
+        all(genders) and genders[0] ^ genders[1] == _HE_AND_SHE,
+        one & other,
+        mine and theirs and not mine & theirs,
+        one and other and bool(mine) != bool(theirs) and not one & other,
+    )
+    return tuple(float(bool(flag)) for flag in flags)
+
+
+def _competition(older: set[int], rivals: list[tuple[int, float]]) -> Row:
+    inside = outside = best_inside = best_outside = 0.0
+    for antecedent, support in rivals:  # the best come first
+        if antecedent in older:
+            inside, best_inside = inside + support, best_inside or support
+        else:
+            outside, best_outside = outside + support, best_outside or support
+    unsupported = 1 - inside - outside
+    inside = inside if inside < 1 else 1.0
+    odds = math.log((inside + 0.01) / (1.01 - inside)) / 3
+    return inside, odds, best_inside - best_outside, unsupported if unsupported > 0 else 0.0
+
+
+def _holds_all(members: set[int], zone: list[tuple[int, float]]) -> bool:
+    return bool(zone) and all(antecedent in members for antecedent, _ in zone)
+
+
+def _compare_sets(one: Cluster, other: Cluster) -> Row:
     shares_head = not one.heads.isdisjoint(other.heads)
     shares_name = not one.name_words.isdisjoint(other.name_words)
     shares_speaker = not one.speakers.isdisjoint(other.speakers)
@@ -133,6 +157,7 @@ def _compare(one: Cluster, other: Cluster) -> tuple[bool, ...]:
         conflict |= bool(one.families and other.families) and not (same_family or shares_name)
         conflict |= _are_namesakes(one, other) and not same_family
         conflict |= any((not married, name) in other.titled for married, name in one.titled)
+        conflict |= one.name_genders ^ other.name_genders == _MALE_AND_FEMALE
         same_person = (same_given or same_family) and not conflict
         strangers = min(one.named, other.named) >= ESTABLISHED and not shares_name
     return (
@@ -157,15 +182,14 @@ def _are_namesakes(one: Cluster, other: Cluster) -> bool:
     return bool(one.given and one.families and other.given and other.families)
 
 
-def _top_antecedents(pairs: Pairs, scores: np.ndarray, most: int) -> tuple[Indices, Floats]:
-    """Each mention's best-scoring antecedents, and their scores. -1 and 0 pad."""
+def _top_antecedents(pairs: Pairs, scores: np.ndarray, most: int) -> list[list[tuple[int, float]]]:
+    """Each mention's best-scoring antecedents with their scores. A tie goes to the nearer."""
     chosen = np.flatnonzero(scores)[::-1]
     chosen = chosen[np.lexsort((-scores[chosen].astype(np.float32), pairs.later[chosen]))]
     later = pairs.later[chosen]
-    ranks = np.arange(len(chosen)) - np.searchsorted(later, later)
-    kept = ranks < most
-    antecedents = np.full((len(pairs.table), most), -1, np.intp)
-    values = np.zeros((len(pairs.table), most), np.float32)
-    antecedents[later[kept], ranks[kept]] = pairs.earlier[chosen[kept]]
-    values[later[kept], ranks[kept]] = scores[chosen[kept]]
-    return antecedents, values
+    chosen = chosen[np.arange(len(chosen)) - np.searchsorted(later, later) < most]
+    found: list[list[tuple[int, float]]] = [[] for _ in range(len(pairs.table))]
+    columns = (column[chosen].tolist() for column in (pairs.later, pairs.earlier, scores))
+    for mention, antecedent, score in zip(*columns, strict=True):
+        found[mention].append((antecedent, score))
+    return found

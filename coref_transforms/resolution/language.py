@@ -12,11 +12,15 @@ _FUNCTION_WORDS = frozenset(
 _SAMPLE = 2000
 _LEAST_WORDS = 12
 _LEAST_SHARE = 0.06
+_CLEAR_SHARE = 0.15  # most English passes this at once
 
 
 def is_english(words: Sequence[str]) -> bool:
     """A text too short to tell counts as English, unless it is in another script."""
-    sample = [word.lower() for word in words[:: 1 + len(words) // _SAMPLE] if word[:1].isalpha()]
+    sample = words[:: 1 + len(words) // _SAMPLE]
+    if sum(map(_FUNCTION_WORDS.__contains__, sample)) > _CLEAR_SHARE * len(sample):
+        return True
+    sample = [word.lower() for word in sample if word[:1].isalpha()]
     foreign = sum(len(word) for word in sample if word[0] > "\u024f")
     if 2 * foreign > sum(map(len, sample)):
         return False

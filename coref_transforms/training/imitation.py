@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from coref_transforms.decoders.easy_first import Actions, easy_first
-from coref_transforms.features.joins import JOIN_FEATURES
+from coref_transforms.features.joins import JOIN_FEATURES, as_matrix
 from coref_transforms.features.local import CONTEXTS, LocalModel, column_names
 from coref_transforms.training.judge import Judge
 from coref_transforms.training.maxent import fit_maxent
@@ -52,13 +52,13 @@ def _visit(
     judge = Judge(episode.example, metric)
     seen, described, labels = [], [], []
     for step in easy_first(actions, scores, cluster, _EXPLORATION):
-        one, other = map(int, actions.sides(step.pair))
+        one, other = actions.sides(step.pair)
         seen.append(step.pair)
         described.append(step.features)
         labels.append(judge.is_positive(one, other))
         judge.join(one, other)
     left = actions.remaining()
     left = left[np.argsort(-scores[left], kind="stable")[:_MOST_LEFT_OPEN]]
-    labels += map(judge.is_positive, *(side.tolist() for side in actions.sides(left)))
-    cluster_rows = np.vstack([*described, actions.describe(left)])
+    labels += [judge.is_positive(*actions.sides(action)) for action in left.tolist()]
+    cluster_rows = np.vstack([as_matrix(described), actions.describe(left.tolist())])
     return np.hstack([episode.local[[*seen, *left.tolist()]], cluster_rows]), labels

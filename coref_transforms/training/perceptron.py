@@ -9,7 +9,6 @@ import numpy as np
 
 from coref_transforms.decoders.easy_first import Actions
 from coref_transforms.features.categories import Flags, Indices
-from coref_transforms.features.clusters import Clusters
 from coref_transforms.features.joins import JOIN_FEATURES, JoinFeatures
 from coref_transforms.features.local import (
     CONTEXTS,
@@ -54,7 +53,7 @@ class Episode:
         cls, example: Example, pairs: Pairs, features: JoinFeatures, names: Sequence[str]
     ) -> Episode:
         local = np.ascontiguousarray(feature_matrix(pairs, names), np.float16)
-        cluster = features.describe(Clusters(pairs.table), pairs.earlier, pairs.later)
+        cluster = features.at_start(pairs)
         labels = example.labels(pairs)
         pairs = pairs.take(slice(None))  # a copy without the computed features, to save memory
         return cls(
@@ -197,7 +196,7 @@ class _Rollout:
         return best if scores[best] > self.learner.vector[HALT] else HALT
 
     def _is_positive(self, pair: int) -> bool:
-        return self.judge.is_positive(*map(int, self.actions.sides(pair)))
+        return self.judge.is_positive(*self.actions.sides(pair))
 
     def _best_positive(self, scores: np.ndarray) -> int:
         """HALT is positive only when no JOIN is."""
@@ -211,7 +210,7 @@ class _Rollout:
         return self.local[pair], self.episode.contexts[pair], self.cluster[self.action_of[pair]]
 
     def _perform(self, action: int) -> None:
-        self.judge.join(*map(int, self.actions.sides(action)))
+        self.judge.join(*self.actions.sides(action))
         self.is_open &= self.action_of != action
         touched, merged = self.actions.perform(action)
         if merged:
@@ -220,8 +219,7 @@ class _Rollout:
             renamed[gone] = kept
             self.action_of = renamed[self.action_of]
         if touched:
-            chosen = np.array(touched)
-            self.cluster[chosen] = rows = self.actions.describe(chosen)
-            self.cluster_scores[chosen] = rows @ self.learner.cluster
-            sides = (side.tolist() for side in self.actions.sides(chosen))
-            self.may_gain[chosen] = list(map(self.judge.share_entity, *sides))
+            self.cluster[touched] = rows = self.actions.describe(touched)
+            self.cluster_scores[touched] = rows @ self.learner.cluster
+            sides = map(self.actions.sides, touched)
+            self.may_gain[touched] = [self.judge.share_entity(*each) for each in sides]

@@ -25,11 +25,11 @@ def algorithm_1(pairs, local, features, weights, halt):
     while True:
         best = (halt, 1, None, None)
         owner = clusters.of_mention
-        for one, other in combinations(sorted(set(owner[:-1])), 2):
+        for one, other in combinations(sorted(set(owner)), 2):
             between = [n for n, (a, b) in enumerate(ends) if {owner[a], owner[b]} == {one, other}]
             if between:
                 pair = max(between, key=lambda n: local[n])
-                row = features.describe(clusters, np.array([one]), np.array([other]))
+                row = features.row(clusters.sets[one], clusters.sets[other])
                 best = max(best, ((row * weights).sum() + local[pair], -pair, one, other))
         if best[2] is None:
             return clusters.chains()

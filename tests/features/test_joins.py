@@ -78,9 +78,9 @@ CASES = [
 def describe(table, clusters=None, one=0):
     pairs = window_pairs(table, PairWindows())
     clusters = clusters or Clusters(table)
-    sides = clusters.of_mention[[one]], clusters.of_mention[[len(table) - 1]]
-    row = JoinFeatures(pairs, pairs["EncoderLink"]).describe(clusters, *sides)[0]
-    return dict(zip(JOIN_FEATURES, row.tolist(), strict=True))
+    sides = (clusters.sets[clusters.of_mention[mention]] for mention in (one, -1))
+    row = JoinFeatures(pairs, pairs["EncoderLink"]).row(*sides)
+    return dict(zip(JOIN_FEATURES, row, strict=True))
 
 
 def joined(table, *groups):
@@ -120,11 +120,11 @@ def test_a_quoted_i_bears_its_speakers_name():
 
 def test_a_property_goes_to_confidence_then_size_then_order():
     by_tier = joined(table_of(BOB, BOB, SHE), [0, 1, 2])
-    assert by_tier.values[0, 0] == Gender.FEMALE
+    assert by_tier.sets[0].values[0] == Gender.FEMALE
     by_size = joined(table_of(A_DOG, DOGS, DOGS), [1, 2], [0, 1])
-    assert by_size.values[0, 1] == Number.PLURAL
+    assert by_size.sets[0].values[1] == Number.PLURAL
     by_order = joined(table_of(A_DOG, DOGS), [1, 0])
-    assert by_order.values[1, 1] == Number.SINGULAR
+    assert by_order.sets[1].values[1] == Number.SINGULAR
 
 
 @pytest.mark.parametrize(
