@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import dataclasses
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from common import analysed, f1, make_parser, print_table
+from pair_corpus import Corpus
 
 from coref_transforms.decoders import DecoderSettings
-from coref_transforms.decoders.dispatch import closure, pose_ilp
+from coref_transforms.decoders.dispatch import pose_ilp
 from coref_transforms.decoders.ilp import solve
 from coref_transforms.decoders.ilp.plain import solve_plainly
 from coref_transforms.decoders.linking import LINKERS
-from coref_transforms.features import Lexicons, MentionTable, PairWindows
-from coref_transforms.features.clusters import chains_of
 from coref_transforms.features.local import (
     CLASSIC,
     DETECTOR,
@@ -24,13 +23,10 @@ from coref_transforms.features.local import (
     column_names,
     feature_matrix,
 )
-from coref_transforms.features.pairs import Pairs
-from coref_transforms.features.selection import window_pairs
 from coref_transforms.mentions import detect_mentions, given_mentions
-from coref_transforms.metrics import METRICS, Counts
+from coref_transforms.metrics import Counts
 from coref_transforms.models import load_unfitted
 from coref_transforms.training.detector import RECIPES, DetectorExamples, tune_detector
-from coref_transforms.training.examples import Example
 from coref_transforms.training.pair_model import Instances, calibrated
 from coref_transforms.training.selection import select_forward
 from coref_transforms.training.tuning import tune_ilp, tune_linker
@@ -40,51 +36,6 @@ from schemas.weights import LinearModel
 
 SHOWN = ("muc", "b_cubed", "ceaf_m", "ceaf_e", "blanc", "conll")
 WITHOUT_DETECTOR = [name for name in CLASSIC if name not in DETECTOR]
-
-
-@dataclasses.dataclass
-class Corpus:
-    examples: list[Example]
-    pairs: list[Pairs]
-
-    @classmethod
-    def of(cls, documents: Sequence[Labelled], lexicons: Lexicons, find: Callable) -> Corpus:
-        examples = [
-            Example(MentionTable(own, find(own, gold), lexicons), gold) for own, gold in documents
-        ]
-        return cls(examples, [window_pairs(each.table, PairWindows()) for each in examples])
-
-    def odds(self, model: LocalModel) -> list[np.ndarray]:
-        return [model.scores(pairs) for pairs in self.pairs]
-
-    def linked(
-        self,
-        odds: list[np.ndarray],
-        linker: str,
-        threshold: float = 0.0,
-        metrics: Sequence[str] = METRICS,
-    ) -> list[Counts]:
-        chains = (
-            closure(p, LINKERS[linker](p, own, threshold))
-            for p, own in zip(self.pairs, odds, strict=True)
-        )
-        return [
-            each.count(own, metrics=metrics)
-            for each, own in zip(self.examples, chains, strict=True)
-        ]
-
-    def solved(
-        self, odds: list[np.ndarray], settings: DecoderSettings
-    ) -> tuple[list[Counts], float]:
-        problems = [pose_ilp(*each, settings) for each in zip(self.pairs, odds, strict=True)]
-        start = time.process_time()
-        found = [solve(each, np.arange(each.count), settings.ilp_work_limit) for each in problems]
-        seconds = time.process_time() - start
-        chains = (chains_of(p.closure(own.linked)) for p, own in zip(problems, found, strict=True))
-        return [
-            each.count(own, metrics=METRICS)
-            for each, own in zip(self.examples, chains, strict=True)
-        ], seconds
 
 
 def figures(counts: list[Counts]) -> list[float]:
@@ -114,44 +65,44 @@ def ratio_table(examples: DetectorExamples, dev: Sequence[Labelled]) -> LinearMo
 
 
 def baseline_table(train: Corpus, dev: Corpus, most_features: int) -> None:
-    """Features are chosen on a sample of the instances, and then fitted on them all."""
     matrices = [feature_matrix(pairs, WITHOUT_DETECTOR) for pairs in dev.pairs]
-    names, rows = column_names(WITHOUT_DETECTOR), []
-    for method in INSTANCE_METHODS:
-        instances = Instances.collect(train.examples, train.pairs, WITHOUT_DETECTOR, method)
-        sample, known = instances.sample(12_000), {}
-
-        def odds(source: Instances, features: list[str]) -> list[np.ndarray]:
-            model = source.only(features).fit(by_context=False)
-            columns = [names.index(name) for name in model.columns]
-            return [matrix[:, columns] @ model.weights[0] for matrix in matrices]
-
-        for linker in LINKERS:
-
-            def evaluate(
-                features: list[str],
-                linker: str = linker,
-                sample: Instances = sample,
-                known: dict = known,
-            ) -> float:
-                if len(features) > len(SOON) + most_features:
-                    return 0.0
-                if (key := frozenset(features)) not in known:
-                    known[key] = odds(sample, features)
-                return f1(dev.linked(known[key], linker, metrics=["conll"]))
-
-            chosen, _ = select_forward(SOON, WITHOUT_DETECTOR, evaluate, shortlist=4)
-            rows.append(
-                [
-                    method,
-                    linker,
-                    *figures(dev.linked(odds(instances, chosen), linker)),
-                    " ".join(chosen[len(SOON) :]),
-                ]
-            )
+    rows = [
+        [method, *row]
+        for method in INSTANCE_METHODS
+        for row in baseline_rows(
+            Instances.collect(train.examples, train.pairs, WITHOUT_DETECTOR, method),
+            dev,
+            matrices,
+            most_features,
+        )
+    ]
     print_table(
         "Table 2: the nine baselines", ["instances", "clusterer", *SHOWN, "features added"], rows
     )
+
+
+def baseline_rows(
+    instances: Instances, dev: Corpus, matrices: list[np.ndarray], most_features: int
+) -> Iterator[list[object]]:
+    """Features are chosen on a sample of the instances, and then fitted on them all."""
+    names, sample, known = column_names(WITHOUT_DETECTOR), instances.sample(12_000), {}
+
+    def odds(source: Instances, features: list[str]) -> list[np.ndarray]:
+        model = source.only(features).fit(by_context=False)
+        columns = [names.index(name) for name in model.columns]
+        return [matrix[:, columns] @ model.weights[0] for matrix in matrices]
+
+    def evaluate(linker: str, features: list[str]) -> float:
+        if len(features) > len(SOON) + most_features:
+            return 0.0
+        if (key := frozenset(features)) not in known:
+            known[key] = odds(sample, features)
+        return f1(dev.linked(known[key], linker, metrics=["conll"]))
+
+    for linker in LINKERS:
+        chosen, _ = select_forward(SOON, WITHOUT_DETECTOR, partial(evaluate, linker), shortlist=4)
+        counts = dev.linked(odds(instances, chosen), linker)
+        yield [linker, *figures(counts), " ".join(chosen[len(SOON) :])]
 
 
 def threshold_table(dev: Corpus, odds: list[np.ndarray]) -> None:

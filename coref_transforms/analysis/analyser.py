@@ -16,18 +16,18 @@ from coref_transforms.analysis.pairs import (
     describe_anchors,
     pair_features,
 )
-from coref_transforms.analysis.windows import Window, make_windows
-from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis, Candidates, Parse
+from coref_transforms.analysis.windows import Longs, Window, make_windows
+from schemas.analysis import ENTITY_TYPE, RELATIONS, TAG, TAGS, Analysis, Candidates, Parse
 from schemas.choices import SCHEMES
 from schemas.document import Document, Floats, Ints, Span
 
 _LEAST_MENTION = 0.03
 _LEAST_LINK = 0.01
 _KEPT_ANTECEDENTS = 8
-_BLOCK = 128  # anchors whose links are scored at once
+_BLOCK = 192  # anchors whose links are scored at once
 _PERSON = ENTITY_TYPE["person"]
-_JOINERS = (RELATION["cc"], RELATION["punct"])
-_NOMINAL_TAGS = [TAG[tag] for tag in "NN NNS NNP NNPS PRP PRP$ CD".split()]
+_IS_JOINER = np.isin(RELATIONS, ["cc", "punct"])
+_IS_NOMINAL = np.isin(TAGS, "NN NNS NNP NNPS PRP PRP$ CD".split())
 
 
 class Analyser:
@@ -78,7 +78,7 @@ class Analyser:
         antecedents, link_scores = self._link(table, labels.vectors[rows], scheme)
         candidates = Candidates(spans, heads, _as_float16(scores), antecedents, link_scores)
         # Types of other words were never trained, and are noise that an archive would have to hold.
-        types = np.where(np.isin(parse.tags, _NOMINAL_TAGS), labels.types, 0).astype(np.int32)
+        types = labels.types * _IS_NOMINAL[parse.tags]
         types[heads] = labels.types[heads]
         return _analysis(layout, sentences, parse, types, scheme, candidates)
 
@@ -117,20 +117,28 @@ class Analyser:
             choices = choose_antecedents(table, rows, vectors, self.encoder.settings["antecedents"])
             row, column = np.nonzero(choices >= 0)
             later, earlier = row + first, choices[row, column]
-            needed, local = np.unique(np.concatenate([later, earlier]), return_inverse=True)
             features = pair_features(table, later, earlier)
-            ends = local[: len(later)], local[len(later) :]
+            needed, ends = _renumbered(rows, later, earlier)
             found = self.encoder.score(vectors[needed], *ends, features)
             weights = np.zeros(choices.shape)
             weights[row, column] = np.exp(np.minimum(found[:, SCHEMES.index(scheme)], 80))
             probabilities = weights / (1 + weights.sum(axis=1, keepdims=True))
             best = np.argsort(-probabilities, axis=1, kind="stable")[:, :_KEPT_ANTECEDENTS]
-            probabilities = np.take_along_axis(probabilities, best, 1)
+            ranked = np.arange(len(rows))[:, None], best
+            probabilities = probabilities[ranked]
             likely = probabilities >= _LEAST_LINK
             block = np.s_[rows.start : rows.stop, : best.shape[1]]
-            antecedents[block] = np.where(likely, np.take_along_axis(choices, best, 1), -1)
+            antecedents[block] = np.where(likely, choices[ranked], -1)
             kept[block] = likely * probabilities
         return antecedents, _as_float16(kept)
+
+
+def _renumbered(rows: range, later: Longs, earlier: Longs) -> tuple[Longs, tuple[Longs, Longs]]:
+    """The anchors that a block's pairs need, and the pairs as places among those."""
+    if not rows.start:
+        return np.arange(rows.stop), (later, earlier)
+    needed, places = np.unique(np.concatenate([later, earlier]), return_inverse=True)
+    return needed, (places[: len(later)], places[len(later) :])
 
 
 def _as_float16(values: np.ndarray) -> Floats:
@@ -160,7 +168,7 @@ def _best_of_each_span(spans: Ints, scores: Floats) -> np.ndarray:
 
 def _heads_of_anchors(anchors: Ints, spans: Ints, parse: Parse) -> Ints:
     heads = anchors.copy()
-    joins = np.isin(parse.relations[anchors], _JOINERS)
+    joins = _IS_JOINER[parse.relations[anchors]]
     heads[joins] = span_heads(spans[joins], parse.heads, parse.relations)
     return heads
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,13 +66,14 @@ class AnchorTable:
 def describe_anchors(
     anchors: Ints, layout: Layout, sentences: Ints, tags: Ints, heads: Ints
 ) -> AnchorTable:
-    lower = [*(word.lower() for word in layout.words), ""]
+    lower = [*map(str.lower, layout.words), ""]
     tag_list, sentence_list = [*tags.tolist(), 0], [*sentences.tolist(), -1]
     speakers = layout.speakers[anchors]
     ids: dict[str, int] = {}
     latest: dict[object, int] = {}
     seen: dict[int, int] = {}
-    rows, earlier_stems = [], []
+    cells: list[int] = []
+    earlier_stems = []
     for row, (anchor, speaker) in enumerate(zip(anchors.tolist(), speakers.tolist(), strict=True)):
         word, sentence = lower[anchor], sentence_list[anchor]
         is_name = tag_list[anchor] in _NAME_TAGS
@@ -109,21 +111,19 @@ def describe_anchors(
         if is_name:
             latest["initials", initials] = latest[phrase[-1]] = row
         seen[stem] = seen.get(stem, -1) + 1
-        rows.append(
-            [
-                is_name,
-                word_id,
-                stem,
-                ids.setdefault(lower[anchor - 1], len(ids)),
-                ids.setdefault(lower[anchor + 1], len(ids)),
-                initials,
-                seen[stem],
-                *repeats,
-                *phrase,
-                *[-1] * (_PHRASE_WORDS - len(phrase)),
-            ]
+        cells += (
+            is_name,
+            word_id,
+            stem,
+            ids.setdefault(lower[anchor - 1], len(ids)),
+            ids.setdefault(lower[anchor + 1], len(ids)),
+            initials,
+            seen[stem],
+            *repeats,
+            *phrase,
+            *[-1] * (_PHRASE_WORDS - len(phrase)),
         )
-    columns = np.array(rows, np.int64).reshape(-1, 12 + _PHRASE_WORDS)
+    columns = np.fromiter(cells, np.int64, len(cells)).reshape(-1, 12 + _PHRASE_WORDS)
     return AnchorTable(
         position=anchors,
         sentence=sentences[anchors],
@@ -145,10 +145,17 @@ def describe_anchors(
 
 def distance_penalties(rows: range, first: int) -> Floats:
     """For each row and each anchor from `first` to the last row. Infinite out of reach."""
-    gaps = np.arange(first - rows.stop + 1, rows.stop - first, dtype=np.float32)[::-1]
+    count = rows.stop - first
+    return _all_penalties(1 << count.bit_length())[rows.start - first : count, :count]
+
+
+@cache
+def _all_penalties(count: int) -> Floats:
+    """The rows are shifted views of one array, so the matrix takes no room."""
+    gaps = np.arange(count - 1, -count, -1, dtype=np.float32)
     by_gap = np.where((gaps > 0) & (gaps <= REACH), np.log(np.maximum(gaps, 1)), np.inf)
-    shifted = np.lib.stride_tricks.sliding_window_view(DISTANCE_PENALTY * by_gap, rows.stop - first)
-    return shifted[: len(rows)][::-1].astype(np.float32)
+    penalties = (DISTANCE_PENALTY * by_gap).astype(np.float32)
+    return np.lib.stride_tricks.sliding_window_view(penalties, count)[::-1]
 
 
 def choose_antecedents(table: AnchorTable, rows: range, vectors: Floats, count: int) -> Longs:
@@ -162,7 +169,7 @@ def choose_antecedents(table: AnchorTable, rows: range, vectors: Floats, count: 
     costs = distance_penalties(rows, first) - rough
     count = min(count, costs.shape[1])
     best = np.argpartition(costs, count - 1, axis=1)[:, :count]
-    best = np.where(np.isfinite(np.take_along_axis(costs, best, 1)), best + first, -1)
+    best = np.where(np.isfinite(costs[np.arange(len(rows))[:, None], best]), best + first, -1)
     chosen = np.sort(np.concatenate([best, table.repeats[rows.start : rows.stop]], 1), axis=1)
     chosen[:, 1:][chosen[:, 1:] == chosen[:, :-1]] = -1
     return chosen
@@ -185,8 +192,8 @@ def pair_features(table: AnchorTable, later: Longs, earlier: Longs) -> Longs:
     likeness = np.where(same(table.word), 2, same_stem)
     names = table.is_name[later] + 2 * table.is_name[earlier]
 
-    mine, theirs = table.phrase[later].T, table.phrase[earlier].T
-    shared = sum((word >= 0) & (word == theirs).any(axis=0) for word in mine)
+    mine, theirs = table.phrase.T.take(later, 1), table.phrase.T.take(earlier, 1)
+    shared = ((mine[:, None] == theirs).any(axis=1) & (mine >= 0)).sum(axis=0)
     lengths = (table.phrase >= 0).sum(axis=1)
     overlap = (shared > 0) * (1 + (shared >= lengths[later]) + 2 * (shared >= lengths[earlier]))
     same_last = mine[0] == theirs[0]

@@ -17,6 +17,7 @@ from schemas.document import Ints
 
 # The rules' time grows with the square of a chunk's length, so endless ones are cut.
 _CHUNK = re.compile(r"([^\s\u200b\ufeff\x00-\x1f]{1,300})")
+_WORD_AND_STOP = re.compile(r"[A-Za-z]+[a-z][,.]")  # most of the chunks that need any rule
 _CACHED_CHUNKS = 150_000
 _PIECES_OF_AN_EXCEPTION = 4
 
@@ -58,6 +59,8 @@ class WordSplitter(dict[str, list[str]]):
             words = self._exceptions[chunk]
         elif chunk.isascii() and chunk.isalpha():
             words = [chunk]
+        elif _WORD_AND_STOP.fullmatch(chunk):
+            words = [*self[chunk[:-1]], chunk[-1]]
         else:
             words = self._rejoin_exceptions(self._apply_rules(chunk))
         self[chunk] = words

@@ -16,7 +16,7 @@ from coref_transforms.analysis.layout import Layout, changes
 Longs = NDArray[np.int64]
 
 # Each subword gets three hints, as rows of one table. Row 0 says nothing.
-_LOWER, _CAPITAL, _UPPER, _MIXED, _DIGITS, _SYMBOL, _CONTINUES = range(1, 8)
+LOWER, CAPITAL, UPPER, MIXED, DIGITS, SYMBOL, CONTINUES = range(1, 8)
 _SENTENCE, _PARAGRAPH, _TURN = range(8, 11)
 _QUOTED = 11
 HINTS = 12
@@ -58,8 +58,11 @@ class Subwords:
         inner = [index for index, special in enumerate(probe.special_tokens_mask) if not special]
         self.prefix: list[int] = probe.ids[: inner[0]]
         self.suffix: list[int] = probe.ids[inner[-1] + 1 :]
-        self._blank: list[int] = self._encode("*")
-        self._minds_spaces = self._encode(" a") != self._encode("a")
+        self._blank: list[int] = self.encode("*")
+        self._minds_spaces = self.encode(" a") != self.encode("a")
+        # WordPiece takes the longest match, so a word that is in its vocabulary needs no search.
+        is_uncased = self.encode("A") == self.encode("a")
+        self._looks_up = type(tokenizer.model).__name__ == "WordPiece" and is_uncased
         self._known: dict[str, tuple[int, list[int]]] = {}
 
     def spell(self, layout: Layout) -> list[tuple[int, list[int]]]:
@@ -71,26 +74,32 @@ class Subwords:
         known = self._known if len(self._known) < _CACHED_WORDS else {}
         self._known = known
         for word in set(words).difference(known):
-            plain = word[:_LONGEST_WORD].encode(errors="replace").decode()
-            plain = unicodedata.normalize("NFC", plain).translate(_PLAIN)
-            plain = plain.replace(plain.strip(), _SPELLINGS.get(plain.strip(), plain.strip()))
-            known[word] = (_shape(plain.strip()), self._encode(plain)[: self._most] or self._blank)
-        return [known[word] for word in words]
+            known[word] = self._spell(word[:_LONGEST_WORD])
+        return list(map(known.__getitem__, words))
 
-    def _encode(self, word: str) -> list[int]:
+    def _spell(self, word: str) -> tuple[int, list[int]]:
+        if not (word.isascii() and word.isalpha()):
+            word = unicodedata.normalize("NFC", word.encode(errors="replace").decode())
+            word = word.translate(_PLAIN)
+            word = word.replace(word.strip(), _SPELLINGS.get(word.strip(), word.strip()))
+        elif self._looks_up and (whole := self._tokenizer.token_to_id(word.lower())) is not None:
+            return _shape(word), [whole]
+        return _shape(word.strip()), self.encode(word)[: self._most] or self._blank
+
+    def encode(self, word: str) -> list[int]:
         return self._tokenizer.encode(word, add_special_tokens=False).ids
 
 
 def _shape(word: str) -> int:
     if word[:1].isdigit():
-        return _DIGITS
+        return DIGITS
     if word.islower():
-        return _LOWER
+        return LOWER
     if word.isupper() and len(word) > 1:
-        return _UPPER
+        return UPPER
     if word[:1].isupper():
-        return _CAPITAL
-    return _MIXED if any(map(str.isalpha, word)) else _SYMBOL
+        return CAPITAL
+    return MIXED if any(map(str.isalpha, word)) else SYMBOL
 
 
 def make_windows(
@@ -117,7 +126,7 @@ def make_windows(
     if layout.sentences is None:
         known_starts[breaks > 0] = 1
     hints = np.zeros((len(ids), 3), np.int64)
-    hints[:, 0] = _CONTINUES
+    hints[:, 0] = CONTINUES
     hints[firsts[:-1], 0] = shapes
     hints[firsts[:-1], 1] = breaks
     hints[:, 2] = np.repeat(np.where(layout.quotes >= 0, _QUOTED, 0), lengths)

@@ -5,6 +5,7 @@ Rejections and counts travel as data, with one output a step: some runners merge
 
 from __future__ import annotations
 
+import pickle
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -18,12 +19,30 @@ from coref_transforms.runs.summary import Summary
 from coref_transforms.runs.work import Batch, Job
 from schemas.weights import Weights
 
+_BYTES_A_WORD = 100
+
+
+class _BatchCoder(beam.coders.Coder):
+    """Runners sample the size of elements, and would pickle whole shards only to learn it."""
+
+    def encode(self, value: Batch) -> bytes:
+        return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+    def decode(self, encoded: bytes) -> Batch:
+        return pickle.loads(encoded)  # only ever from the run's own workers
+
+    def estimate_size(self, value: Batch) -> int:
+        return value.shard.words * _BYTES_A_WORD
+
+
+beam.coders.registry.register_coder(Batch, _BatchCoder)
+
 
 class _ReadFn(beam.DoFn):
     def __init__(self, job: Job) -> None:
         self._job = job
 
-    def process(self, shards: list[Shard]) -> Iterator[Any]:
+    def process(self, shards: list[Shard]) -> Iterator[Batch]:
         for shard in shards:
             yield work.read(shard, self._job)
 
@@ -34,7 +53,7 @@ class _ModelStepFn(beam.DoFn):
     def __init__(self, job: Job, step: Callable[[Batch, Job, Model], Batch]) -> None:
         self._job, self._step = job, step
 
-    def process(self, batch: Any, weights: Weights) -> Iterator[Any]:
+    def process(self, batch: Batch, weights: Weights) -> Iterator[Batch]:
         yield self._step(batch, self._job, model_for(weights, gpu=self._job.gpu))
 
 

@@ -51,8 +51,9 @@ class Actions:
         return cluster_of[earlier], cluster_of[later]
 
     def row(self, action: int) -> Row:
-        one, other = self.sides(action)
-        return self._features.row(self.clusters.sets[one], self.clusters.sets[other])
+        sets, cluster_of = self.clusters.sets, self.clusters.of_mention
+        earlier, later = self._ends[action]
+        return self._features.row(sets[cluster_of[earlier]], sets[cluster_of[later]])
 
     def describe(self, actions: Iterable[int]) -> Floats:
         return as_matrix(map(self.row, actions))
@@ -101,23 +102,24 @@ def easy_first(
     """Perform the best action until HALT is the best, yielding each just before it is done."""
     local, factors = local_scores.tolist(), weights.tolist()
     queue: list[tuple[float, int]] = []
-    current: dict[int, float] = {}  # an entry of the queue counts only if its score stands here
+    current: dict[int, tuple[float, Row]] = {}  # a queued score counts only if it stands here
 
     def rescore(chosen: Iterable[int]) -> None:
         for action in chosen:
-            score = sum(map(mul, factors, actions.row(action)), local[action])
+            row = actions.row(action)
+            score = sum(map(mul, factors, row), local[action])
             if score <= halt:
                 current.pop(action, None)
-            elif current.get(action) != score:
-                current[action] = score
+            else:
+                current[action] = score, row
                 heapq.heappush(queue, (-score, action))
 
     rescore(range(len(local)))
     while queue:
         cost, action = heapq.heappop(queue)
-        if current.get(action) != -cost:
+        if action not in current or current[action][0] != -cost:
             continue
-        yield Step(action, current.pop(action), actions.row(action))
+        yield Step(action, *current.pop(action))
         touched, merged = actions.perform(action)
         for gone, _ in merged:
             current.pop(gone, None)

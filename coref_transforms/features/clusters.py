@@ -86,7 +86,7 @@ class Cluster:
         return (
             (self.first, self.size_step, self.values, self.pronouns, self.name_genders),
             (not self.heads, not self.name_words, not self.named, self.named >= ESTABLISHED),
-            sum(map(len, people)),
+            sum([len(each) for each in people]),
         )
 
 

@@ -64,8 +64,8 @@ class EncoderLinks:
         slots = earlier % size
         recent = np.zeros((size, size), np.float32)
         band = np.zeros((max(count, 1), size), np.float16)
-        for row in range(count):
-            together = weights[row] @ recent[slots[row]]
-            together[row % size] = 1
-            band[row] = recent[row % size] = recent[:, row % size] = together
+        for row, (own_weights, own_slots) in enumerate(zip(weights, slots, strict=True)):
+            together, slot = own_weights.dot(recent.take(own_slots, 0)), row % size
+            together[slot] = 1
+            band[row] = recent[slot] = recent[:, slot] = together
         return places, band

@@ -44,6 +44,7 @@ ALL = ENCODER + tuple(
 FEATURES_OF_SET = {"classic": CLASSIC, "all": ALL}
 
 CONTEXTS = ("name", "pronoun after noun", "definite", "other", "pronoun after pronoun", "I or you")
+_VALUES = np.arange(max(len(each.values) for each in FEATURES.values()))[:, None]
 _BLOCK = 20_000  # pairs; it bounds the memory that a novel needs
 
 
@@ -68,10 +69,10 @@ def feature_matrix(pairs: Pairs, features: Sequence[str]) -> Floats:
     """A row for each pair, with the columns that `column_names` gives."""
     widths = [len(FEATURES[name].values) or 1 for name in features]
     matrix = np.zeros((sum(widths), len(pairs)), np.float32)
-    every, column = np.arange(len(pairs)), 0
+    column = 0
     for name, width in zip(features, widths, strict=True):
         if FEATURES[name].values:
-            matrix[column + pairs[name], every] = 1
+            matrix[column : column + width] = _VALUES[:width] == pairs[name]
         else:
             matrix[column] = pairs[name]
         column += width

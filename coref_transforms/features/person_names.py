@@ -18,7 +18,7 @@ TITLES = {
         ("dr doctor prof professor president minister senator sen rep representative", 0),
         ("gov governor mayor judge justice captain capt colonel col general gen major", 0),
         ("lieutenant lt sergeant sgt admiral rev reverend bishop chancellor secretary", 0),
-        ("chairman director coach officer inspector detective saint st cousin", 0),
+        ("chairman director coach officer inspector detective saint st cousin dear", 0),
     )
     for title in titles.split()
 }

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from coref_transforms.features.categories import (
     Kind,
     Number,
     Person,
+    Pronoun,
 )
 from coref_transforms.features.lexicons import Lexicons
 from coref_transforms.features.person_names import (
@@ -34,9 +37,11 @@ _PERSON, _ORGANIZATION = ENTITY_TYPE["person"], ENTITY_TYPE["organization"]
 _LIVING = (_PERSON, ENTITY_TYPE["animal"])
 _ASIDES = frozenset([",", "(", "[", "--", "—", "–", ":", ";", "who", "which", "whose", "whom"])
 _DEFINITE = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
+_ARTICLES = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.INDEFINITE)
 _PARTICLES = frozenset("de da di du del della la le van von der den bin ibn al el".split())
 _COURTESY_TITLES = ("mr", "mrs", "ms", "miss", "sir")
 _CONJ, _APPOS = RELATION["conj"], RELATION["appos"]
+_NUMBERS = 10  # fields of a _Profile
 
 
 @dataclass
@@ -61,111 +66,137 @@ class Profiles:
     person_names: list[PersonName | None]
 
 
-def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons) -> Profiles:
-    lower = [word.lower() for word in analysis.words]
-    tags = analysis.tags.tolist()
-    first_conjunct = _first_dependents(analysis, analysis.relations == _CONJ)
-    is_apposed_name = (analysis.relations == _APPOS) & np.isin(analysis.tags, list(_NAME_TAGS))
-    apposed_name = _first_dependents(analysis, is_apposed_name)
-    name_spans: dict[int, Span] = {}
-    rows, all_words, head_words = [], [], []
-    texts: list[tuple[str, ...]] = []
-    names: list[tuple[str, ...]] = []
-    people: list[tuple[str, ...] | None] = []
-    for (start, end), head, entity in zip(
-        mentions.spans.tolist(),
-        mentions.heads.tolist(),
-        analysis.entity_types[mentions.heads].tolist(),
-        strict=True,
-    ):
-        end -= end - 1 > head and lower[end - 1] in POSSESSIVE_ENDINGS
-        word = lower[head]
-        all_words.append(tuple(lower[start:end]))
-        is_coordination = head < first_conjunct.get(head, -1) < end
-        entry = PRONOUNS.get(word) if not is_coordination else None
-        if entry and not (tags[head] in _NAME_TAGS and analysis.words[head].isupper()):
-            is_person = entry.animacy == Animacy.ANIMATE
-            facts = entry.gender, entry.number, entry.animacy, entry.person, is_person * _PERSON
-            rows.append((Kind.PRONOUN, *facts, entry.family, Determiner.BARE, False, end))
-            texts.append((word,))
-            head_words.append("")
-            names.append(())
-            people.append(None)
-            continue
+class _Profile(NamedTuple):
+    """One row of Profiles. The numbers come first."""
 
+    kind: int
+    gender: int
+    number: int
+    animacy: int
+    person: int
+    semantic_type: int
+    pronoun: int
+    determiner: int
+    is_coordination: bool
+    core_end: int
+    words: tuple[str, ...]
+    text: tuple[str, ...]
+    head_word: str = ""
+    name: tuple[str, ...] = ()
+    name_span: Span | None = None
+    names_a_person: bool = False
+
+
+def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons) -> Profiles:
+    entities = analysis.entity_types[mentions.heads].tolist()
+    profile = _Profiler(analysis, lexicons).profile
+    rows = list(map(profile, mentions.spans.tolist(), mentions.heads.tolist(), entities))
+    numbers = np.array([row[:_NUMBERS] for row in rows], np.intp).reshape(-1, _NUMBERS).T
+    columns: dict[str, Any] = dict(zip(_Profile._fields, numbers, strict=False))
+    columns["is_coordination"] = columns["is_coordination"] > 0
+
+    names = [row.name for row in rows]
+    people = parse_person_names([r.name if r.names_a_person else None for r in rows], lexicons)
+    for index, person in enumerate(people):
+        if person:
+            columns["gender"][index] = rows[index].gender or person.gender
+            *before, last_word = names[index]
+            names[index] = (*(each for each in before if each not in TITLES), last_word)
+    return Profiles(
+        **columns,
+        words=[row.words for row in rows],
+        texts=[row.text for row in rows],
+        head_words=[row.head_word for row in rows],
+        names=names,
+        name_spans={index: row.name_span for index, row in enumerate(rows) if row.name_span},
+        person_names=people,
+    )
+
+
+class _Profiler:
+    def __init__(self, analysis: Analysis, lexicons: Lexicons) -> None:
+        self._analysis, self._lexicons = analysis, lexicons
+        self._lower = list(map(str.lower, analysis.words))
+        self._tags: list[int] = analysis.tags.tolist()
+        self._first_conjunct = _first_dependents(analysis, analysis.relations == _CONJ)
+        is_name = (analysis.tags == TAG["NNP"]) | (analysis.tags == TAG["NNPS"])
+        self._apposed_name = _first_dependents(analysis, is_name & (analysis.relations == _APPOS))
+
+    def profile(self, span: list[int], head: int, entity: int) -> _Profile:
+        (start, end), word = span, self._lower[head]
+        end -= end - 1 > head and self._lower[end - 1] in POSSESSIVE_ENDINGS
+        is_coordination = head < self._first_conjunct.get(head, -1) < end
+        entry = None if is_coordination else PRONOUNS.get(word)
+        if not entry or (self._tags[head] in _NAME_TAGS and self._analysis.words[head].isupper()):
+            return self._noun_phrase(start, head, end, entity, is_coordination)
+        entity = _PERSON * (entry.animacy == Animacy.ANIMATE)
+        facts = entry.gender, entry.number, entry.animacy, entry.person, entity, entry.family
+        words = tuple(self._lower[start:end])
+        return _Profile(Kind.PRONOUN, *facts, Determiner.BARE, False, end, words, (word,))
+
+    def _noun_phrase(
+        self, start: int, head: int, end: int, entity: int, is_coordination: bool
+    ) -> _Profile:
+        lower, tag = self._lower, self._tags[head]
         core_end = end
-        if not is_coordination:
+        if end > head + 1 and not is_coordination:
             core_end = next((i for i in range(head + 1, end) if lower[i] in _ASIDES), end)
         determiner = DETERMINERS.get(lower[start], Determiner.BARE) if start < head else 0
         if not determiner and not POSSESSIVE_ENDINGS.isdisjoint(lower[start:head]):
             determiner = Determiner.POSSESSIVE
-        has_article = determiner in (
-            Determiner.THE,
-            Determiner.DEMONSTRATIVE,
-            Determiner.INDEFINITE,
-        )
-        texts.append(tuple(lower[start + has_article : core_end]))
-        name: tuple[str, ...] = ()
-        noun = word
+
         # "Her brother, Tobias" is a name too.
-        named = head if tags[head] in _NAME_TAGS else apposed_name.get(head, end)
+        named = head if tag in _NAME_TAGS else self._apposed_name.get(head, end)
+        name: tuple[str, ...] = ()
+        word, name_span = lower[head], None
         if head <= named < end and not is_coordination:
-            first, last = _name_run(
-                analysis, tags, start if named == head else head + 1, named, end
-            )
-            name_spans[len(rows)] = first, last
-            name = tuple(each.replace(".", "") for each in lower[first:last])
-            word = lower[last - 1]
-        names.append(name)
-        people.append(name if entity == _PERSON and tags[head] not in _PLURAL_TAGS else None)
-        head_words.append(word + "&" * is_coordination)
+            first = start if named == head else head + 1
+            name_span = _name_run(self._analysis, self._tags, first, named, end)
+            name = tuple([each.replace(".", "") for each in lower[slice(*name_span)]])
+            word = lower[name_span[1] - 1]
+        names_a_person = entity == _PERSON and tag not in _PLURAL_TAGS
 
-        is_plural = is_coordination or tags[head] in _PLURAL_TAGS
-        code = lexicons.noun_genders.get(noun, "")
-        if not entity:
-            is_person = word in lexicons.person_nouns or code in ("m", "f", "a")
-            entity = is_person * _PERSON
-        gender = Gender.UNKNOWN
-        if entity == _PERSON and not is_plural:
-            code = lexicons.person_nouns.get(noun, code) if named != head else ""
-            gender = GENDER_OF_CODE.get(code, 0) if code != "n" else 0
-        elif entity not in _LIVING and not is_plural and (entity or code == "n"):
-            gender = Gender.NEUTER
-        number = Number.PLURAL if is_plural else Number.SINGULAR
-        if entity == _ORGANIZATION and not is_coordination:
-            number = Number.UNKNOWN  # a team is "it" or "they"
-        animacy = Animacy.ANIMATE if entity == _PERSON else Animacy.INANIMATE
-        if not entity or entity in (_ORGANIZATION, ENTITY_TYPE["animal"]):
-            animacy = Animacy.UNKNOWN
-        kind = Kind.NAME if name else Kind.DEFINITE if determiner in _DEFINITE else Kind.OTHER
-        facts = gender, number, animacy, Person.THIRD, entity
-        rows.append((kind, *facts, 0, determiner, is_coordination, core_end))
+        code = self._lexicons.noun_genders.get(lower[head], "")
+        if not entity and (word in self._lexicons.person_nouns or code in ("m", "f", "a")):
+            entity = _PERSON
+        if entity == _PERSON:
+            code = "" if named == head else self._lexicons.person_nouns.get(lower[head], code)
+        return _Profile(
+            Kind.NAME if name else Kind.DEFINITE if determiner in _DEFINITE else Kind.OTHER,
+            *_noun_properties(entity, code, tag in _PLURAL_TAGS, is_coordination),
+            Person.THIRD,
+            entity,
+            Pronoun.NONE,
+            determiner,
+            is_coordination,
+            core_end,
+            tuple(lower[start:end]),
+            tuple(lower[start + (determiner in _ARTICLES) : core_end]),
+            word + "&" * is_coordination,
+            name,
+            name_span,
+            names_a_person,
+        )
 
-    columns = np.array(rows, np.intp).reshape(-1, 10).T
-    person_names = parse_person_names(people, lexicons)
-    for row, person in enumerate(person_names):
-        if person:
-            columns[1, row] = columns[1, row] or person.gender
-            *before, last_word = names[row]
-            names[row] = (*(each for each in before if each not in TITLES), last_word)
-    return Profiles(
-        kind=columns[0],
-        gender=columns[1],
-        number=columns[2],
-        animacy=columns[3],
-        person=columns[4],
-        semantic_type=columns[5],
-        pronoun=columns[6],
-        determiner=columns[7],
-        is_coordination=columns[8] > 0,
-        core_end=columns[9],
-        words=all_words,
-        texts=texts,
-        head_words=head_words,
-        names=names,
-        name_spans=name_spans,
-        person_names=person_names,
-    )
+
+@cache
+def _noun_properties(
+    entity: int, code: str, is_plural: bool, is_coordination: bool
+) -> tuple[int, int, int]:
+    """Gender, number and animacy. `code` is the gender that the lexicons give the noun."""
+    is_plural |= is_coordination
+    gender = Gender.UNKNOWN
+    if entity == _PERSON and not is_plural and code != "n":
+        gender = GENDER_OF_CODE.get(code, Gender.UNKNOWN)
+    elif entity not in _LIVING and not is_plural and (entity or code == "n"):
+        gender = Gender.NEUTER
+    number = Number.PLURAL if is_plural else Number.SINGULAR
+    if entity == _ORGANIZATION and not is_coordination:
+        number = Number.UNKNOWN  # a team is "it" or "they"
+    animacy = Animacy.ANIMATE if entity == _PERSON else Animacy.INANIMATE
+    if not entity or entity in (_ORGANIZATION, ENTITY_TYPE["animal"]):
+        animacy = Animacy.UNKNOWN
+    return gender, number, animacy
 
 
 def _first_dependents(analysis: Analysis, chosen: Flags) -> dict[int, int]:

@@ -11,7 +11,7 @@ from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.table import MentionTable
 from schemas.errors import UsageError
 
-_LEAST_LINK = 0.015
+_LEAST_LINK = 0.05
 _LEAST_GROUPING_LINK = 0.1
 _GROUP_NEIGHBOURS = 10
 

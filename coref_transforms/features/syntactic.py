@@ -7,14 +7,14 @@ import numpy as np
 from coref_transforms.features.categories import Flags, Indices, Number, Pronoun
 from coref_transforms.features.pairs import Pairs, feature
 from coref_transforms.features.table import MentionTable, number_values, per_table
-from schemas.analysis import ENTITY_TYPE, RELATION, TAG
+from schemas.analysis import ENTITY_TYPE, RELATION, RELATIONS, TAG
 
 _DEPTH = 8  # of the ancestors that are searched for a path
 _MEASURES = frozenset(
     "number amount total sum lot pair couple dozen dozens hundreds thousands millions billions "
     "percent % majority half group series".split()
 )
-_CORE_ARGUMENTS = [RELATION[name] for name in ("nsubj", "nsubj:pass", "obj", "iobj", "obl:agent")]
+_IS_CORE_ARGUMENT = np.isin(RELATIONS, ["nsubj", "nsubj:pass", "obj", "iobj", "obl:agent"])
 _PATHS = ["other sentence", "dominates", "is dominated", "siblings", "into a sibling"]
 _PATHS += ["out of a sibling", "cousins", "far"]
 
@@ -40,7 +40,7 @@ def is_reflexive(table: MentionTable) -> Flags:
 @per_table
 def predicate_of(table: MentionTable) -> Indices:
     """The verb of which the mention is an argument, or -1. Reflexives have none."""
-    is_argument = np.isin(table.relation, _CORE_ARGUMENTS) & ~is_reflexive(table)
+    is_argument = _IS_CORE_ARGUMENT[table.relation] & ~is_reflexive(table)
     is_argument |= _has(table, "obl") & ~table.is_pronoun  # but "she took it with her"
     return np.where(is_argument, table.governor, -1)
 

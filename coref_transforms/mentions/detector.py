@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from coref_transforms.analysis.heads import span_heads
 from coref_transforms.features.odds import sigmoid
 from coref_transforms.mentions.candidates import CandidateSpans, encoder_rows, find_candidates
-from coref_transforms.mentions.features import ENCODER_SCORES, FEATURES, CandidateFeatures
+from coref_transforms.mentions.features import ENCODER_SCORES, FEATURES, candidate_features
+from coref_transforms.mentions.view import CandidateView
 from schemas.analysis import Analysis
 from schemas.clustering import Mentions
 from schemas.document import Span
@@ -34,7 +35,7 @@ def detect_mentions(
         syntax=bool(detector.tuned.get("syntactic_candidates", 1)),
         encoder=bool(detector.tuned.get("encoder_candidates", 0)),
     )
-    log_odds = score_candidates(CandidateFeatures(analysis, candidates), detector)
+    log_odds = score_candidates(candidate_features(analysis, candidates), detector)
     if threshold is None:
         threshold = detector.tuned.get("threshold", 0.5)
     return choose_mentions(candidates, log_odds, threshold)
@@ -53,7 +54,7 @@ def given_mentions(analysis: Analysis, spans: Iterable[Span]) -> Mentions:
     )
 
 
-def score_candidates(features: CandidateFeatures, detector: LinearModel) -> NDArray[np.float64]:
+def score_candidates(features: CandidateView, detector: LinearModel) -> NDArray[np.float64]:
     """Return the log-odds that each candidate is a mention, with exactly these boundaries."""
     count = len(features.candidates)
     log_odds = np.full(count, detector.weights.get(BIAS, 0.0))

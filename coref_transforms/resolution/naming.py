@@ -36,7 +36,8 @@ def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | N
             for r in named
             if set(usual) & set(table.names[r]) and uses[table.names[r]] > (most > _MANY_USES)
         ]
-        row = max(forms, key=lambda row: len(table.names[row]))
+        fullest = max((table.names[row] for row in forms), key=len)
+        row = _usual_spelling(table, [row for row in forms if table.names[row] == fullest])
     else:
         tags = table.analysis.tags
         nouns = (
@@ -56,6 +57,13 @@ def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
         table.head[rows]
     ].tolist()
     return ENTITY_TYPES[max(dict.fromkeys(votes), key=votes.count)]
+
+
+def _usual_spelling(table: MentionTable, rows: Sequence[int]) -> int:
+    """So that a heading's "MARTHA" or a letter's "Dear Martha" does not name her throughout."""
+    words, spans = table.analysis.words, table.profiles.name_spans
+    spellings = [tuple(words[slice(*spans[row])]) for row in rows]
+    return rows[spellings.index(Counter(spellings).most_common(1)[0][0])]
 
 
 def _name_tokens(table: MentionTable, row: int) -> tuple[int, int]:

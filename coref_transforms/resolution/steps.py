@@ -14,7 +14,7 @@ from coref_transforms.resolution.rewriting import Rewriter
 from coref_transforms.resolution.settings import Settings
 from schemas.analysis import Analysis
 from schemas.annotation import ILP_WORK_LIMIT, NOT_ENGLISH, Annotation, Chain, Explanation, Mention
-from schemas.clustering import Mentions
+from schemas.clustering import Join, Mentions
 from schemas.document import Document, Span
 from schemas.errors import CorefbeamError
 
@@ -84,13 +84,23 @@ def build_annotation(
         annotation.warnings.append(NOT_ENGLISH)
     if clustering.hit_work_limit:
         annotation.warnings.append(ILP_WORK_LIMIT)
-    # A mention's own join explains it best, so those to an antecedent are entered last.
-    for is_later in (False, True):
-        for join in reversed(clustering.joins):
-            own, other = (join.antecedent, join.mention)[:: -1 if is_later else 1]
-            explanation = Explanation(spans[other], join.step, join.score, join.reasons)
-            annotation.explanations[spans[own]] = explanation
+    if clustering.joins:
+        annotation.explanations = _explanations(clustering.joins, groups, spans)
     return annotation
+
+
+def _explanations(
+    joins: Sequence[Join], groups: Sequence[Sequence[int]], spans: Sequence[Span]
+) -> dict[Span, Explanation]:
+    """A mention's first join to an antecedent explains it, or else the first that reached it."""
+    reported = {row for rows in groups for row in rows}
+    joins = [join for join in joins if {join.antecedent, join.mention} <= reported]
+    ends = [(join.mention, join.antecedent, join) for join in joins]
+    ends += [(join.antecedent, join.mention, join) for join in joins]
+    return {
+        spans[own]: Explanation(spans[other], join.step, join.score, join.reasons)
+        for own, other, join in reversed(ends)
+    }
 
 
 def _gold_spans(document: Document) -> list[Span]:

@@ -18,8 +18,9 @@ from coref_transforms.mentions.features import (
     CONJUNCTIONS,
     ENCODER_SCORES,
     STRINGS,
-    CandidateFeatures,
+    candidate_features,
 )
+from coref_transforms.mentions.view import CandidateView
 from coref_transforms.training.maxent import calibrate, fit_maxent
 from coref_transforms.training.selection import gain_ratio
 from schemas.analysis import Analysis, Labelled
@@ -188,11 +189,11 @@ def tune_detector(
     )
 
 
-def _describe(analysis: Analysis, recipe: DetectorRecipe) -> CandidateFeatures:
+def _describe(analysis: Analysis, recipe: DetectorRecipe) -> CandidateView:
     candidates = find_candidates(
         analysis, syntax=recipe.syntactic_candidates, encoder=recipe.encoder_candidates
     )
-    return CandidateFeatures(analysis, candidates)
+    return candidate_features(analysis, candidates)
 
 
 def _spans_of(chains: Sequence[Sequence[Span]]) -> set[Span]:

@@ -6,12 +6,16 @@ import numpy as np
 import pytest
 
 from coref_transforms.analysis import Analyser
+from coref_transforms.analysis.layout import lay_out
+from coref_transforms.analysis.tokenizing import WordSplitter, spacy_rules
+from coref_transforms.analysis.windows import make_windows
 from coref_transforms.formats import read_documents
 from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.training.encoder.corpus import load_passages
 from coref_transforms.training.encoder.recipe import Source, read_recipe
 from coref_transforms.training.encoder.transcripts import as_transcript
 from schemas.analysis import Parse
+from schemas.document import Document
 from schemas.errors import CorefbeamError
 
 SHAPE = """
@@ -26,6 +30,7 @@ files = "documents/*.txt"
 [dev.gold]
 chains = {{ ontonotes = "gold.jsonl" }}
 """
+LIGHT = 'light_subwords = ["read", "absent"]'
 
 
 @pytest.fixture
@@ -65,7 +70,7 @@ def test_a_pruned_student_learns_and_its_export_matches_it(workshop, tmp_path, r
         neurons_kept = 0.5\nheads_kept = 0.5
         genders_swapped = 0.2\nlower_cased = 0.2\nhead_learning_rate = 0.01\nlearning_rate = 0.003
         stages = [{ gold = 1, text = 1 }, { gold = 120 }]"""
-    student = write_recipe(tmp_path, "student.toml", head)
+    student = write_recipe(tmp_path, "student.toml", head, more=LIGHT)
     assert workshop.train_and_export(student, tmp_path / "encoder")["ontonotes"] > 0.5
 
     network, _ = workshop.train(student)
@@ -100,6 +105,58 @@ def test_another_architecture_resumes_and_exports(workshop, tmp_path, resolver):
         "Nora made a kite, and it flew over the hill and far away."
     ).document
     assert len(Analyser(tmp_path / "encoder").analyse(document, "ontonotes").tags) == 15
+
+
+@pytest.mark.parametrize("roles", [[], ["read", "updated"], ["updated", "absent"], ["absent"] * 2])
+def test_a_batch_of_windows_reads_as_each_does_alone(workshop, tmp_path, roles):
+    import torch
+
+    network = network_of(tmp_path, roles)
+    windows = windows_of(network, "The baker of Ely, who is up at six, sold it.", "Zyx left")
+    together = network.body.read(windows)
+    for window, found in zip(windows, together, strict=True):
+        alone = network.body(*(network.tensor(a)[None] for a in (window.subwords, window.hints)))
+        wanted = alone[0, window.positions]
+        assert torch.allclose(found[: len(wanted)], wanted, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("role", "word", "is_heard"),
+    [("read", "will", True), ("absent", "will", False), ("absent", "Will", True)],
+)
+def test_only_an_absent_light_word_is_not_heard(workshop, tmp_path, role, word, is_heard):
+    network = network_of(tmp_path, [role] * 2)
+    one, other = network.body.read(windows_of(network, f"Ann {word} go", "Ann can go"))
+    assert bool((one[0] - other[0]).abs().max() > 1e-5) == is_heard
+
+
+def network_of(folder, roles):
+    from coref_transforms.training.encoder.network import Network
+
+    path = write_recipe(folder, "a.toml", "stages = []", more=f"light_subwords = {roles}")
+    return Network(read_recipe(path).shape).eval()
+
+
+def windows_of(network, *texts):
+    layouts = (lay_out(Document("", text), WordSplitter(spacy_rules())) for text in texts)
+    return [make_windows(layout, network.subwords, 256)[0] for layout in layouts]
+
+
+def test_light_subwords_need_a_known_role_for_each_layer(workshop, tmp_path):
+    with pytest.raises(CorefbeamError, match="a role for each of the 2 layers"):
+        network_of(tmp_path, ["read"])
+    with pytest.raises(CorefbeamError, match="'skip' in light_subwords"):
+        network_of(tmp_path, ["read", "skip"])
+
+
+def test_a_recipe_keeps_its_parents_sources_but_cannot_be_its_own_parent(tmp_path):
+    shape = 'stages = []\n[shape]\nbase = "x"\n[sources.text]\n'
+    (tmp_path / "a.toml").write_text(f'{shape}files = "*.txt"\nmost_words = 5')
+    (tmp_path / "b.toml").write_text(f'start_from = "a.toml"\n{shape}most_words = 9')
+    assert read_recipe(tmp_path / "b.toml").sources == {"text": Source(files="*.txt", most_words=9)}
+    (tmp_path / "a.toml").write_text(f'teacher = "b.toml"\n{shape}')
+    with pytest.raises(CorefbeamError, match="b.toml depends on itself"):
+        read_recipe(tmp_path / "b.toml")
 
 
 def test_the_committed_recipes_are_valid_and_a_typo_is_named(repository, tmp_path):

@@ -16,7 +16,8 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoConfig, AutoModel
 
-from coref_transforms.analysis.windows import HINTS, Window
+from coref_transforms.analysis.windows import HINTS, Subwords, Window
+from coref_transforms.training.encoder import layers as bert
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.errors import CorefbeamError
 
@@ -42,7 +43,7 @@ class SlicedDropout(nn.Module):
 
 
 class Body(nn.Module):
-    def __init__(self, shape: Shape, cache: Path | None) -> None:
+    def __init__(self, shape: Shape, subwords: Subwords, cache: Path | None) -> None:
         super().__init__()
         try:
             config = AutoConfig.from_pretrained(shape.base)
@@ -80,6 +81,19 @@ class Body(nn.Module):
             getattr(*self._layers)[self._frozen :].requires_grad_(True)
         self.hints = nn.Embedding(HINTS, self.width if self._frozen else embeddings.embedding_dim)
         nn.init.zeros_(self.hints.weight)
+        self.light: Tensor
+        self.register_buffer("light", bert.light_table(subwords, config.vocab_size), False)
+        self._is_plain_bert = bert.is_bert(self.transformer) and not self._frozen
+        self.set_light_roles(shape.light_subwords)
+
+    def set_light_roles(self, roles: Sequence[str]) -> None:
+        count = len(bert.bert_layers(self.transformer, "`light_subwords`")) if roles else 0
+        if roles and (self._frozen or len(roles) != count):
+            raise CorefbeamError(
+                f"`light_subwords` needs a role for each of the {count} layers, and none frozen. "
+                "Correct the recipe"
+            )
+        self._roles = roles
 
     def _layer_list(self, length: int) -> tuple[nn.Module, str]:
         for module in self.transformer.modules():
@@ -92,11 +106,13 @@ class Body(nn.Module):
         )
 
     def forward(self, subwords: Tensor, hints: Tensor, mask: Tensor | None = None) -> Tensor:
-        """From (windows, subwords) to (windows, subwords, width)."""
+        """From (windows, subwords) to (windows, subwords, width). One window needs no mask."""
         hinted = self.hints(hints).sum(2)
         if not self._frozen:
             # Word embeddings are small, so hints at full size would learn too fast beside them.
             embedded = self.transformer.get_input_embeddings()(subwords) + 0.3 * hinted
+            if self._is_plain_bert:
+                return self._run_bert(embedded, subwords, hints, mask)
             return self.transformer(inputs_embeds=embedded, attention_mask=mask)[0]
         lower = self._frozen_output(subwords, mask) + hinted
         with self._only(slice(self._frozen, None)) as layers:
@@ -105,6 +121,20 @@ class Body(nn.Module):
                 return self.transformer(input_ids=subwords, attention_mask=mask)[0]
             finally:
                 hook.remove()
+
+    def _run_bert(
+        self, embedded: Tensor, subwords: Tensor, hints: Tensor, mask: Tensor | None
+    ) -> Tensor:
+        hidden = self.transformer.embeddings(inputs_embeds=embedded)
+        layers = self.transformer.encoder.layer
+        roles = self._roles or ["updated"] * len(layers)
+        if mask is None:
+            is_light = bert.find_light(self.light, subwords[0], hints[0])
+            return bert.run_layers(layers, roles, hidden.reshape(-1, self.width), is_light)[None]
+        real, lengths = mask > 0, mask.sum(1).tolist()
+        is_light = bert.find_light(self.light, subwords[real], hints[real])
+        hidden = bert.run_layers(layers, roles, hidden[real], is_light, lengths)
+        return pad_sequence(list(hidden.split(lengths)), batch_first=True)
 
     def read(self, windows: Sequence[Window]) -> Tensor:
         """Each word's vector, as (windows, words, width)."""

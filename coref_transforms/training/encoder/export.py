@@ -20,10 +20,21 @@ from coref_transforms.analysis import encoder as files
 from coref_transforms.analysis.pairs import PAIR_FEATURES
 from coref_transforms.analysis.tokenizing import spacy_rules
 from coref_transforms.analysis.windows import UNKNOWN_START
-from coref_transforms.training.encoder.fusing import fuse
 from coref_transforms.training.encoder.network import Network
 
 _OPSET = 17
+
+
+class _ByteEmbedding(nn.Module):
+    """A table in 8 bits, with a scale for each row. It is half of a small model's size."""
+
+    def __init__(self, table: Tensor) -> None:
+        super().__init__()
+        self.scales = table.detach().abs().amax(1, keepdim=True).clamp(min=1e-8) / 127
+        self.rows = (table.detach() / self.scales).round().to(torch.int8)
+
+    def forward(self, ids: Tensor) -> Tensor:
+        return self.rows[ids].float() * self.scales[ids]
 
 
 class _WordGraph(nn.Module):
@@ -35,7 +46,9 @@ class _WordGraph(nn.Module):
             copy.deepcopy(network.body).cpu(),
             copy.deepcopy(network.heads).cpu(),
         )
-        fuse(self.body.transformer)
+        embeddings = self.body.transformer.get_input_embeddings()
+        if type(embeddings) is nn.Embedding:
+            self.body.transformer.set_input_embeddings(_ByteEmbedding(embeddings.weight))
 
     def forward(
         self, subwords: Tensor, hints: Tensor, positions: Tensor, known: Tensor, scheme: Tensor
@@ -75,7 +88,7 @@ def export_encoder(network: Network, folder: Path, description: Mapping[str, Any
         ["scores"],
     )
     _quantise(words, folder / files.WORDS_FILE)
-    onnx.save(links, folder / files.LINKS_FILE)
+    _quantise(links, folder / files.LINKS_FILE)
     network.tokenizer.save(str(folder / files.TOKENIZER_FILE), pretty=False)
     (folder / files.WORD_RULES_FILE).write_text(json.dumps(spacy_rules()))
     shape = network.shape

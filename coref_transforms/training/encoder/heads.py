@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -69,10 +70,7 @@ class WordHeads(nn.Module):
         sentences = is_start.cumsum(1)
         apart = (sentences[:, None, :, None] != sentences[:, None, None, :]) * IMPOSSIBLE
         places = torch.arange(words.shape[1], device=words.device)
-        gaps = (places[None, :] - places[:, None]).clamp(-_FARTHEST, _FARTHEST) + _FARTHEST
-        all_gaps = torch.arange(-_FARTHEST, _FARTHEST + 1, device=words.device)
-        wrong_side = torch.stack([all_gaps != all_gaps, all_gaps > 0, all_gaps < 0]) * IMPOSSIBLE
-        biases = (self.gap_bias + wrong_side)[:, gaps] + apart
+        biases = self._gap_biases(words.shape[1]) + apart
 
         angles = places[:, None].float() * self.rates
         turn = angles.cos(), angles.sin()
@@ -90,6 +88,16 @@ class WordHeads(nn.Module):
         governors = scores.governors.gather(1, heads[..., None].expand(-1, -1, _LABEL_WIDTH))
         gaps = (heads - torch.arange(heads.shape[1], device=heads.device)).clamp(-3, 3) + 3
         return self.label(torch.relu(scores.dependents + governors + self.label_gap(gaps)))
+
+    def _gap_biases(self, count: int) -> Tensor:
+        """For each pointer and pair of words. Shifting copies of a row is cheaper than a lookup."""
+        device = self.gap_bias.device
+        gaps = torch.arange(-_FARTHEST, _FARTHEST + 1, device=device)
+        wrong_side = torch.stack([gaps != gaps, gaps > 0, gaps < 0]) * IMPOSSIBLE
+        columns = torch.arange(-count, count, device=device).clamp(-_FARTHEST, _FARTHEST)
+        row = (self.gap_bias + wrong_side)[:, columns + _FARTHEST]
+        copies = row.repeat(1, count)[:, count:].reshape(3, count, -1)
+        return copies[..., :count]
 
     @staticmethod
     def _by_pointer(values: Tensor) -> Tensor:
@@ -122,20 +130,19 @@ class LinkScorer(nn.Module):
 
     def forward(self, vectors: Tensor, later: Tensor, earlier: Tensor, features: Tensor) -> Tensor:
         """From anchors' link vectors and pairs of their rows, to (pairs, schemes)."""
-        width = self._width
-        queries, keys = vectors[:, :ROUGH_WIDTH], vectors[:, ROUGH_WIDTH : 2 * ROUGH_WIDTH]
-        fine = functional.gelu(vectors[:, 2 * ROUGH_WIDTH :])
-        projected, alone = self.project(fine), self.alone(fine)
-        as_later = torch.cat([projected[:, : 2 * width], queries, alone[:, : len(SCHEMES)]], 1)
-        as_earlier = torch.cat([projected[:, 2 * width :], keys, alone[:, len(SCHEMES) :]], 1)
-        sizes = [width, width, ROUGH_WIDTH, len(SCHEMES)]
-        own, factor, query, bias = as_later.index_select(0, later).split(sizes, 1)
-        other, other_factor, key, other_bias = as_earlier.index_select(0, earlier).split(sizes, 1)
+        queries, keys, fine = vectors.split([ROUGH_WIDTH, ROUGH_WIDTH, 2 * self._width], 1)
+        fine = functional.gelu(fine)
+        own, factor, other, other_factor = self.project(fine).split(self._width, 1)
+        bias, other_bias = self.alone(fine).split(len(SCHEMES), 1)
+
+        def of_pairs(as_later: Tensor, as_earlier: Tensor, combine: Callable = torch.add) -> Tensor:
+            return combine(as_later.index_select(0, later), as_earlier.index_select(0, earlier))
+
         described = torch.zeros(features.shape[0], PAIR_FEATURE_VALUES, device=features.device)
-        described = described.scatter(1, features, 1.0)
-        mixed = own + other + self.product(3 * factor * other_factor)
-        mixed = torch.relu(mixed + 3 * (described @ self.features.weight))
+        described = described.scatter(1, features, 3.0)
+        mixed = of_pairs(own, other) + self.product(of_pairs(3 * factor, other_factor, torch.mul))
+        mixed = torch.relu(mixed + described @ self.features.weight)
         fine_scores = self.output(torch.relu(self.hidden(self.dropout(mixed))))
-        rough_scores = (query * key).sum(1, keepdim=True) * (ROUGH_SCALE / 2)
-        direct = 3 * (described @ self.direct.weight)
-        return 2 * fine_scores + rough_scores + direct + bias + other_bias
+        rough_scores = of_pairs(queries, keys, torch.mul).sum(1, keepdim=True) * (ROUGH_SCALE / 2)
+        direct = described @ self.direct.weight
+        return 2 * fine_scores + rough_scores + direct + of_pairs(bias, other_bias)

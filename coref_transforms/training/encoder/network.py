@@ -14,7 +14,7 @@ from transformers import AutoTokenizer
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.pairs import choose_antecedents, describe_anchors, pair_features
 from coref_transforms.analysis.windows import UNKNOWN_START, Longs, Subwords, Window
-from coref_transforms.training.encoder.body import Body
+from coref_transforms.training.encoder.body import Body, SlicedDropout
 from coref_transforms.training.encoder.heads import IMPOSSIBLE, LinkScorer, WordHeads
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.analysis import Parse
@@ -53,12 +53,25 @@ class Network(nn.Module):
     def __init__(self, shape: Shape, cache: Path | None = None) -> None:
         super().__init__()
         self.shape = shape
-        self.body = Body(shape, cache)
+        self.tokenizer = AutoTokenizer.from_pretrained(shape.base).backend_tokenizer
+        self.subwords = Subwords(self.tokenizer, shape.subwords_per_word)
+        self.body = Body(shape, self.subwords, cache)
         self.heads = WordHeads(self.body.width, shape.link_width, shape.dropout)
         self.scorer = LinkScorer(shape.link_width, shape.dropout)
         self.mimic: nn.Linear | None = None  # to a teacher's vectors; only training uses it
-        self.tokenizer = AutoTokenizer.from_pretrained(shape.base).backend_tokenizer
-        self.subwords = Subwords(self.tokenizer, shape.subwords_per_word)
+
+    def continue_as(self, shape: Shape) -> None:
+        """Take on a shape that has the same weights."""
+        self.shape = shape
+        self.body.set_light_roles(shape.light_subwords)
+        for module in self.modules():
+            if isinstance(module, SlicedDropout):
+                module.p = shape.dropout
+
+    def mimic_vectors_of(self, width: int) -> None:
+        """A network that continues its training keeps the layer that it has."""
+        if self.mimic is None or self.mimic.out_features != width:
+            self.mimic = nn.Linear(self.body.width, width).to(self.heads.rates.device)
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(np.ascontiguousarray(array)).to(self.heads.rates.device)

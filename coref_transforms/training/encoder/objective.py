@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.windows import Window, make_windows
@@ -37,8 +37,7 @@ class Objective:
             vectors = np.concatenate([Lesson.load(path).vectors for path in sample], dtype="f4")
             # A few of a transformer's dimensions are huge, and would drown the rest.
             self._mean, self._spread = vectors.mean(0), vectors.std(0) + 1e-3
-            network.mimic = nn.Linear(network.body.width, vectors.shape[1])
-            network.mimic.to(network.heads.rates.device)
+            network.mimic_vectors_of(vectors.shape[1])
 
     def losses(self, passages: Sequence[Passage], step: int) -> dict[str, Tensor]:
         network, recipe = self.network.train(), self.recipe

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from schemas.errors import CorefbeamError
+from coref_transforms.training.encoder.layers import bert_layers
 
 Kept = list[tuple[list[int], list[int]]]
 """For each layer, its remaining heads and its remaining neurons."""
@@ -52,12 +52,7 @@ def prune(transformer: Any, kept: Kept) -> None:
 
 
 def _layers(transformer: Any) -> Any:
-    if transformer.config.model_type not in ("bert", "roberta"):
-        raise CorefbeamError(
-            f"only BERT and RoBERTa can be pruned, not {transformer.config.model_type}. Remove "
-            "`heads_kept` and `neurons_kept` from the recipe"
-        )
-    return transformer.encoder.layer
+    return bert_layers(transformer, "`heads_kept` and `neurons_kept`")
 
 
 def _gating(gate: Tensor, group: int) -> Callable[..., Tensor]:

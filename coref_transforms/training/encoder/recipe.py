@@ -12,6 +12,9 @@ from coref_transforms.analysis.windows import STRETCH
 from schemas.choices import SCHEMES
 from schemas.errors import CorefbeamError
 
+# In a layer, light subwords are updated like the rest, only read by the rest, or left out.
+LIGHT_ROLES = ("updated", "read", "absent")
+
 
 @dataclass
 class Source:
@@ -38,12 +41,13 @@ class Shape:
     base: str  # a Hugging Face name or folder
     layers: int = 0  # use only the lowest so many; 0 uses all
     frozen_layers: int = 0  # their output is computed once and kept on disk
+    light_subwords: list[str] = field(default_factory=list)  # for each layer, one of LIGHT_ROLES
     window: int = 256  # subwords
     overlap: int = 0
     subwords_per_word: int = 5
     link_width: int = 128
     antecedents: int = 16  # scored for each anchor in training
-    exported_antecedents: int = 8  # once the rough scores are good, more only add noise and time
+    exported_antecedents: int = 8  # once the rough scores are good, more only add time
     dropout: float = 0.1
 
 
@@ -65,7 +69,10 @@ class Recipe:
     seed: int = 0
 
 
-def read_recipe(path: Path) -> Recipe:
+def read_recipe(path: Path, descendants: tuple[Path, ...] = ()) -> Recipe:
+    """A recipe has the sources of the one that it starts from, with whatever it changes."""
+    if path.resolve() in descendants:
+        raise CorefbeamError(f"{path} depends on itself. Correct its `start_from` or `teacher`")
     try:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (OSError, ValueError) as error:
@@ -73,17 +80,25 @@ def read_recipe(path: Path) -> Recipe:
             f"{path}: cannot read the recipe ({error}). See recipes/ for examples"
         ) from error
     content["shape"] = _build(Shape, content.get("shape"), path, "[shape]")
+    related = {
+        key: read_recipe(path.parent / name, (*descendants, path.resolve()))
+        for key in ("start_from", "teacher")
+        if isinstance(name := content.get(key), str) and name
+    }
     for group in ("sources", "dev"):
-        content[group] = {
-            name: _build(Source, table, path, f"[{group}.{name}]")
-            for name, table in content.get(group, {}).items()
-        }
+        sources = dict(getattr(related.get("start_from"), group, {}))
+        for name, table in content.get(group, {}).items():
+            own = _build(Source, table, path, f"[{group}.{name}]")
+            sources[name] = dataclasses.replace(sources.get(name, own), **table)
+        content[group] = sources
     recipe: Recipe = _build(Recipe, content, path, "the top level")
     for name in {name for stage in recipe.stages for name in stage} - set(recipe.sources):
         raise CorefbeamError(f"{path}: a stage names {name!r}. Add a [sources.{name}] table")
     for source in (*recipe.sources.values(), *recipe.dev.values()):
         for scheme in set(source.chains) - set(SCHEMES):
             raise CorefbeamError(f"{path}: unknown scheme {scheme!r}. Use {', '.join(SCHEMES)}")
+    for role in set(recipe.shape.light_subwords) - set(LIGHT_ROLES):
+        raise CorefbeamError(f"{path}: {role!r} in light_subwords. Use {', '.join(LIGHT_ROLES)}")
     if recipe.shape.window * STRETCH + recipe.shape.overlap > 1000:
         raise CorefbeamError(f"{path}: [shape] window and overlap are too long. Use 768 or less")
     return recipe

@@ -64,6 +64,8 @@ class Workshop:
         if state and state["finished"]:
             if kept_file.exists():
                 prune(network.body.transformer, json.loads(kept_file.read_bytes()))
+            if "mimic.weight" in state["network"]:
+                network.mimic_vectors_of(len(state["network"]["mimic.weight"]))
             network.load_state_dict(state["network"], strict=False)
             return network, state["scores"]
 
@@ -91,7 +93,7 @@ class Workshop:
         for name in ("base", "layers", "frozen_layers", "link_width", "subwords_per_word"):
             if getattr(network.shape, name) != getattr(recipe.shape, name):
                 raise CorefbeamError(f"{path}: give [shape] the {name} of {recipe.start_from}")
-        network.shape = recipe.shape
+        network.continue_as(recipe.shape)
         return network
 
     def _teach(self, path: Path, passages: Sequence[Passage]) -> None:
@@ -115,10 +117,8 @@ def _choose_kept(objective: Objective, steps: Sequence[Step]) -> Any:
     return choose_kept(objective.network.body.transformer, losses, *shares)
 
 
-def _with_ancestors(path: Path, descendants: tuple[Path, ...] = ()) -> list[Recipe]:
-    if path.resolve() in descendants:
-        raise CorefbeamError(f"{path} depends on itself. Correct its `start_from` or `teacher`")
+def _with_ancestors(path: Path) -> list[Recipe]:
     recipes = [read_recipe(path)]
     for name in filter(None, (recipes[0].start_from, recipes[0].teacher)):
-        recipes += _with_ancestors(path.parent / name, (*descendants, path.resolve()))
+        recipes += _with_ancestors(path.parent / name)
     return recipes
