@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+
+from pipelines.startup import prepare_process
 
 
 def run_spacy(texts: list[str]) -> None:
-    from pipelines.startup import prepare_process
-
     prepare_process()  # the same start-up settings as ours
     import spacy
 
@@ -34,32 +35,33 @@ def run_fcoref_encoder(texts: list[str]) -> None:
     print(time.perf_counter() - start)
 
 
-def run_our_encoder(texts: list[str]) -> None:
-    """Prints the seconds inside ONNX Runtime, in the word graph and the link graph together."""
-    from coref_transforms.models import load_model
-    from schemas.document import Document
+def run_corefbeam(arguments: list[str]) -> None:
+    """The command itself. Prints its seconds inside ONNX Runtime, in both graphs together."""
+    prepare_process()
+    from coref_transforms.analysis.encoder import Encoder
+    from pipelines.cli import run
 
-    analyser, spent = load_model().analyser, []
+    spent = []
 
-    def time_calls(name: str) -> None:
-        call = getattr(analyser.encoder, name)
-
-        def timed(*arguments: object) -> object:
+    def timed(call: Callable) -> Callable:
+        def timed_call(*values: object) -> object:
             start = time.perf_counter()
-            result = call(*arguments)
+            result = call(*values)
             spent.append(time.perf_counter() - start)
             return result
 
-        setattr(analyser.encoder, name, timed)
+        return timed_call
 
-    time_calls("read")
-    time_calls("score")
-    for text in texts:
-        analyser.analyse(Document("", text), "ontonotes")
+    Encoder.read, Encoder.score = timed(Encoder.read), timed(Encoder.score)
+    if status := run(arguments):
+        raise SystemExit(status)
     print(sum(spent))
 
 
 if __name__ == "__main__":
-    systems = {"spacy": run_spacy, "fcoref": run_fcoref_encoder, "encoder": run_our_encoder}
-    lines = Path(sys.argv[2]).read_text(encoding="utf-8").splitlines()
-    systems[sys.argv[1]]([json.loads(line)["text"] for line in lines])
+    if sys.argv[1] == "corefbeam":
+        run_corefbeam(sys.argv[2:])
+    else:
+        lines = Path(sys.argv[2]).read_text(encoding="utf-8").splitlines()
+        systems = {"spacy": run_spacy, "fcoref": run_fcoref_encoder}
+        systems[sys.argv[1]]([json.loads(line)["text"] for line in lines])

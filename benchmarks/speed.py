@@ -8,6 +8,8 @@ from __future__ import annotations
 import sys
 import tempfile
 from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
 
 from common import (
     COREFBEAM,
@@ -25,71 +27,84 @@ from schemas.choices import DECODERS
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
 
 
+class Corpus(NamedTuple):
+    path: Path
+    words: int
+
+    @classmethod
+    def write(cls, path: Path, texts: list[str]) -> Corpus:
+        return cls(path, write_corpus(path, texts, len(" ".join(texts).split())))
+
+    def annotate(self, *options: object, workers: int = 1) -> tuple[Run, dict[str, float]]:
+        """The run, and its seconds by step."""
+        command = [*PEERS, "corefbeam"] if workers == 1 else COREFBEAM
+        with tempfile.TemporaryDirectory() as output:
+            arguments = ["annotate", self.path, "-o", output, "--workers", workers, *options]
+            run = measure([*command, *arguments], one_core=workers == 1)
+            return run, read_report(Path(output))["seconds_by_step"]
+
+    def peer(self, name: str) -> Run:
+        return measure([*PEERS, name, self.path], one_core=True)
+
+
+def own_seconds(run: Run) -> float:
+    """What a system timed by itself: its encoder."""
+    return float(run.output.split()[-1])
+
+
+def compare(whole: Corpus, sample: Corpus, rounds: int, workers: list[int]) -> None:
+    """The systems take turns, since a shared machine's speed drifts. Times are means."""
+    turns = [(*whole.annotate(), whole.peer("spacy"), sample.peer("fcoref")) for _ in range(rounds)]
+    ours, steps, spacy, fcoref = zip(*turns, strict=True)
+    total, inside = mean(run.seconds for run in ours), mean(map(own_seconds, ours))
+    systems = [
+        ("corefbeam, default settings", whole, total, ours),
+        ("our encoder alone", whole, inside, ours),
+        ("spaCy en_core_web_sm", whole, mean(run.seconds for run in spacy), spacy),
+        ("F-coref's encoder alone", sample, mean(map(own_seconds, fcoref)), fcoref),
+    ]
+    for count in workers:
+        run, _ = whole.annotate(workers=count)
+        systems.append((f"corefbeam, {count} workers", whole, run.seconds, [run]))
+    rows = []
+    for label, corpus, seconds, runs in systems:
+        speed, peak = corpus.words / seconds, round(max(run.megabytes for run in runs))
+        rows.append([label, corpus.words, round(speed), f"{whole.words / total / speed:.2f}", peak])
+    print_table("Speed", ["system", "words", "words/s", "default over this", "peak MB"], rows)
+    ratios = (f"{peer.seconds / own.seconds:.2f}" for own, peer in zip(ours, spacy, strict=True))
+    print("Over spaCy, in each round:", ", ".join(ratios))
+
+    by_step = {step: mean(each[step] for each in steps) for step in steps[0]}
+    by_step["start-up and planning"] = total - sum(by_step.values())
+    by_step["(of analyse) inside the encoder"] = inside
+    rows = [[step, seconds, 100 * seconds / total] for step, seconds in by_step.items()]
+    print_table("Time by step", ["step", "seconds", "%"], rows)
+
+
+def compare_decoders(corpus: Corpus) -> None:
+    runs = ((name, *corpus.annotate("--decoder", name)) for name in DECODERS)
+    rows = (
+        [name, run.seconds, steps["decode"], round(corpus.words / run.seconds)]
+        for name, run, steps in runs
+    )
+    header = ["decoder", "whole run, s", "decoding, s", "words/s"]
+    print_table(f"Decoders on {corpus.words:,} words", header, rows)
+
+
 def main() -> None:
     parser = make_parser(__doc__)
-    parser.add_argument("--sample", type=int, default=1, help="give the side rows each nth text")
+    parser.add_argument(
+        "--sample", type=int, default=1, help="give F-coref and the decoders each nth text"
+    )
+    parser.add_argument("--rounds", type=int, default=1, help="of the comparison with the peers")
     parser.add_argument("--workers", type=int, nargs="*", default=[2], help="to scale to")
     arguments = parser.parse_args()
     texts = plain_texts(arguments.data)
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        sizes = {}
-        for name, chosen in (("all", texts), ("sample", texts[:: arguments.sample])):
-            sizes[name] = write_corpus(
-                folder / f"{name}.jsonl", chosen, len(" ".join(chosen).split())
-            )
-
-        def ours(name: str, decoder: str, workers: int = 1) -> tuple[Run, dict]:
-            output = folder / f"{name}-{decoder}-{workers}"
-            options = ["-o", output, "--decoder", decoder, "--workers", workers]
-            run = measure(
-                [*COREFBEAM, "annotate", folder / f"{name}.jsonl", *options], workers == 1
-            )
-            return run, read_report(output)["seconds_by_step"]
-
-        main_run, steps = ours("all", DECODERS[0])
-        speed = sizes["all"] / main_run.seconds
-
-        def row(label: str, name: str, run: Run, seconds: float | None = None) -> list[object]:
-            own = sizes[name] / (seconds or run.seconds)
-            return [label, sizes[name], round(own), f"{speed / own:.2f}", round(run.megabytes)]
-
-        rows = [row("corefbeam, default settings", "all", main_run)]
-        rows.append(
-            row(
-                "spaCy en_core_web_sm",
-                "all",
-                measure([*PEERS, "spacy", folder / "all.jsonl"], True),
-            )
-        )
-        for label, system in (
-            ("our encoder alone", "encoder"),
-            ("F-coref's encoder alone", "fcoref"),
-        ):
-            run = measure([*PEERS, system, folder / "sample.jsonl"], True)
-            rows.append(row(label, "sample", run, float(run.output.split()[-1])))
-        for workers in arguments.workers:
-            rows.append(
-                row(f"corefbeam, {workers} workers", "all", ours("all", DECODERS[0], workers)[0])
-            )
-        print_table("Speed", ["system", "words", "words/s", "default over this", "peak MB"], rows)
-
-        steps["start-up and planning"] = main_run.seconds - sum(steps.values())
-        shares = (
-            [step, seconds, 100 * seconds / main_run.seconds] for step, seconds in steps.items()
-        )
-        print_table("Time by step", ["step", "seconds", "%"], shares)
-
-        runs = ((decoder, *ours("sample", decoder)) for decoder in DECODERS)
-        rows = (
-            [name, run.seconds, own["decode"], round(sizes["sample"] / run.seconds)]
-            for name, run, own in runs
-        )
-        print_table(
-            f"Decoders on {sizes['sample']:,} words",
-            ["decoder", "whole run, s", "decoding, s", "words/s"],
-            rows,
-        )
+        whole = Corpus.write(Path(scratch, "whole.jsonl"), texts)
+        sample = Corpus.write(Path(scratch, "sample.jsonl"), texts[:: arguments.sample])
+        compare(whole, sample, arguments.rounds, arguments.workers)
+        compare_decoders(sample)
 
 
 if __name__ == "__main__":

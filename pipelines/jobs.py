@@ -64,6 +64,11 @@ def run_job(
         plan = planner(folder, finished)
         planning = time.monotonic() - started
         planned = {shard.name for shard in plan.shards}
+        if finished and not (planned or overwrite):
+            raise CorefbeamError(
+                "the input holds no readable document, so this run would only delete the records "
+                f"in {folder.url}. Check the input, or give --overwrite"
+            )
         if not finished <= planned:
             finished, total = folder.finished(planned)
         missing, workers = [shard for shard in plan.shards if shard.name not in finished], 0
@@ -71,9 +76,10 @@ def run_job(
             model.check_features(job.settings.scheme)
         folder.remove(REPORT)
         folder.keep_only({*plan.unreadable, *finished})
+        new = Summary()
         if missing:
             new, workers = run_shards(missing, job, model.weights, execution, was_cut_short)
-            total += new
+        total += new
         if lost := planned - folder.finished_names():
             raise CorefbeamError(f"the runner left {len(lost)} shards undone. Repeat the command")
         folder.clear_work()
@@ -86,7 +92,7 @@ def run_job(
             "local_workers": workers,
             "shards": len(plan.shards),
             "shards_processed": len(missing),
-            "words_processed": sum(shard.words for shard in missing),
+            "words_processed": new.counts["text/words"],
         }
         folder.write(REPORT, (json.dumps(report, indent=1) + "\n").encode())
     return Outcome(folder.url, plan, total, report)

@@ -18,6 +18,8 @@ from pipelines.jobs import Outcome, run_job
 from pipelines.runners import Execution
 from schemas.errors import CorefbeamError, UsageError
 
+_WORDS_A_TOKEN = 0.85  # near enough for the progress bar
+
 
 @dataclass
 class Archive:
@@ -44,7 +46,7 @@ def open_archive(place: str) -> Archive:
         footer = read_footer(part)
         identity = json.dumps([posixpath.basename(part), *footer[1:], vars(footer.stamp)])
         name = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        archive.shards.append(Shard(name, footer.tokens, part))
+        archive.shards.append(Shard(name, round(footer.tokens * _WORDS_A_TOKEN), part))
         is_new = archive.stamps[-1:] != [footer.stamp]  # equal ones share their memory
         archive.stamps.append(footer.stamp if is_new else archive.stamps[-1])
         documents += footer.documents

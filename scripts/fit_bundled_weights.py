@@ -1,6 +1,6 @@
 """Fit the decoders of all three schemes on the documents that an encoder's recipe held out.
 
-python scripts/fit_bundled_weights.py recipes/student.toml --data DATA -o MODEL
+python scripts/fit_bundled_weights.py recipes/fast.toml --data DATA -o MODEL
 
 MODEL already holds the encoder, from `corefbeam train-encoder`.
 """

@@ -7,7 +7,7 @@ if (($# != 3)); then
 fi
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 model="$root/coref_transforms/models/english"
-recipe="$root/recipes/student.toml"
+recipe="$root/recipes/fast.toml"
 python "$root/scripts/build_lexicons.py" "$1/lexicons" "$2" -o "$model/lexicons"
 python -m pipelines train-encoder "$recipe" --data "$1" --work "$3" -o "$model"
 python "$root/scripts/fit_bundled_weights.py" "$recipe" --data "$1" -o "$model"

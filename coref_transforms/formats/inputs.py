@@ -14,6 +14,7 @@ from schemas.errors import CorefbeamError
 STANDARD_INPUT = "-"
 STATE_FOLDER = ".corefbeam"  # an output folder is known by it
 
+_WRITTEN = (f"{STATE_FOLDER}/", "documents/", "rejected/", "report.json")
 _COMPRESSION = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _GLOB = re.compile(r"[*?\[]")
 _NO_DOCUMENT = re.compile(
@@ -63,7 +64,17 @@ def open_place(place: str) -> tuple[Any, str]:
 
 
 def full_name(filesystem: Any, path: str) -> str:
-    return path if "file" in filesystem.protocol else filesystem.unstrip_protocol(path)
+    if "file" in filesystem.protocol:
+        return path
+    url, options = filesystem.unstrip_protocol(path), filesystem.storage_options
+    if not options.get("host"):
+        return url
+    # HDFS and the like keep the host apart from the path. A password must not reach the records.
+    user = options.get("username") or options.get("user")
+    host = (
+        f"{user}@" * bool(user) + options["host"] + f":{options.get('port')}" * ("port" in options)
+    )
+    return url.replace(":///", f"://{host}/", 1)
 
 
 def find_inputs(places: Iterable[str]) -> list[InputFile | Skipped]:
@@ -128,12 +139,11 @@ def _files_under(filesystem: Any, folder: str) -> list[str]:
 def _sort_out(filesystem: Any, paths: Iterable[str], root: str) -> Iterator[InputFile | Skipped]:
     names = sorted(path.removeprefix(root).lstrip("/") for path in paths)
     marker = f"/{STATE_FOLDER}/"
-    outputs = tuple(
-        {f"/{name}".partition(marker)[0] + "/" for name in names if marker in f"/{name}"}
-    )
+    outputs = {f"/{name}".partition(marker)[0] + "/" for name in names if marker in f"/{name}"}
+    written = ("/",) if "/" in outputs else tuple(a + b for a in outputs for b in _WRITTEN)
     for name in names:
         url = full_name(filesystem, posixpath.join(root, name))
-        if f"/{name}".startswith(outputs) and not (
+        if f"/{name}".startswith(written) and not (
             "/" in outputs and name.startswith("documents/")
         ):
             continue  # an earlier run's output must not become the next one's input

@@ -99,11 +99,12 @@ class _Planner:
         self._early_ids: set[str] = set()
 
     def add(self, document: Document) -> int:
-        words = len(document.text.split())
-        cost = max(words, len(document.text) // 12) + _WORDS_A_DOCUMENT
+        words, content = len(document.text.split()), _content(document)
+        # Text without spaces, or huge other fields, must not make a shard too large for memory.
+        cost = max(words, len(document.text) // 12, len(content) // 400) + _WORDS_A_DOCUMENT
         if self._cost + cost > 1.5 * self._target:
             self._end_shard()
-        digest = _digest(document)
+        digest = hashlib.sha256(content).digest()
         self._documents.append(document)
         self._digest.update(digest)
         self._words, self._cost = self._words + words, self._cost + cost
@@ -171,8 +172,8 @@ def _nests_deeper(value: object, levels: int) -> bool:
     return levels < 0 or any(_nests_deeper(each, levels - 1) for each in members)
 
 
-def _digest(document: Document) -> bytes:
-    """Of all that a record depends on. Its line is left out, so that inserting one costs little."""
+def _content(document: Document) -> bytes:
+    """All that a record depends on. Its line is left out, so that inserting one costs little."""
     given = document.original.lines if document.original else repr((document.tokens, document.gold))
     parts = (document.id, document.source, document.metadata, document.text, given)
-    return hashlib.sha256(encode_text(to_json(parts))).digest()
+    return encode_text(to_json(parts))

@@ -19,6 +19,7 @@ from coref_transforms.formats import (
     read_inputs,
     records,
 )
+from coref_transforms.formats.inputs import find_inputs, full_name, open_place
 from schemas.document import Document, Rejection
 from schemas.errors import CorefbeamError
 
@@ -280,3 +281,15 @@ def test_every_format_sample_is_read(shared_data):
     columns, jsonlines = by_file["singe.conll"], by_file["singe.jsonlines"]
     assert [len(each.gold.chains) for each in (columns, jsonlines)] == [388, 388]
     assert sorted(map(len, columns.gold.chains)) == sorted(map(len, jsonlines.gold.chains))
+
+
+def test_an_output_folder_within_the_input_hides_only_what_was_written(tmp_path):
+    for name in (".corefbeam/run.json", "documents/part-1.jsonl", "report.json", "mine.txt"):
+        (tmp_path / "sub" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "sub" / name).write_text("Hi.")
+    assert [file.name for file in find_inputs([str(tmp_path)])] == ["sub/mine.txt"]
+
+
+def test_a_url_keeps_its_host():
+    url = "webhdfs://127.0.0.1:9870/texts/a.txt"  # nothing connects
+    assert full_name(*open_place(url)) == url

@@ -118,3 +118,15 @@ def test_help_imports_nothing_heavy():
         [sys.executable, "-X", "importtime", *COMMAND[1:], "--help"], capture_output=True, text=True
     )
     assert "annotate" in result.stdout and "numpy" not in result.stderr
+
+
+def test_an_input_that_has_vanished_does_not_empty_the_output(tmp_path):
+    inputs, output = tmp_path / "in", tmp_path / "out"
+    inputs.mkdir()
+    source = write_corpus(inputs / "a.jsonl", 2)
+    corefbeam("annotate", inputs, "-o", output)
+    source.unlink()
+    assert "--overwrite" in corefbeam("annotate", inputs, "-o", output, status=1).stderr
+    assert len(records(output)) == report(output)["documents"]["written"] == 2
+    corefbeam("annotate", inputs, "-o", output, "--overwrite")
+    assert report(output)["documents"]["input"] == 0

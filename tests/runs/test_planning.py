@@ -47,3 +47,8 @@ def test_a_document_nested_too_deeply_for_a_worker_is_rejected_alone(tmp_path):
     plan = plan_documents([deep, *documents([3])], OutputFolder(str(tmp_path)), ())
     assert [each.id for each in plan.first_rejections] == ["deep"]
     assert [shard.words for shard in plan.shards] == [3]
+
+
+def test_huge_fields_beside_short_texts_make_shards_smaller(tmp_path):
+    heavy = [Document(str(n), "Hi.", metadata={"html": "x" * 400_000}) for n in range(6)]
+    assert len(plan_documents(heavy, OutputFolder(str(tmp_path)), (), 1000).shards) == 6
