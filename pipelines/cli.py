@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -47,4 +48,5 @@ def main() -> None:
         os._exit(0)
     if threading.active_count() > 1:
         os._exit(status)  # A pipeline that was given up still has threads, which must not go on.
+    gc.freeze()  # spares a last collection, which takes a tenth of a short run
     sys.exit(status)

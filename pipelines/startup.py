@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 import warnings
+from functools import cache
 from typing import Any
 
 # Each worker has one core, so a library's own threads would only compete with the other workers.
@@ -34,13 +35,14 @@ def prepare_process() -> None:
     for name, value in _ENVIRONMENT.items():
         os.environ.setdefault(name, value)
     # By default, a fifth of the start goes into collections that find no garbage.
-    gc.set_threshold(200_000, 10, 10)
+    gc.set_threshold(400_000, 10, 10)
     sys.meta_path.insert(0, _Hidden("torch"))  # spaCy would take seconds to import it
 
 
+@cache
 def import_beam() -> Any:
     logging.disable(logging.CRITICAL)  # failures reach the user as one message, not as a log
-    hidden = _Hidden("pandas")  # a third of Beam's import, for type hints that we do not use
+    hidden = _Hidden("pandas", "pymongo")  # Beam is slow to import them, for parts we do not use
     sys.meta_path.insert(0, hidden)
     try:
         with warnings.catch_warnings():
@@ -48,4 +50,5 @@ def import_beam() -> Any:
             import apache_beam
     finally:
         sys.meta_path.remove(hidden)
+    gc.freeze()  # modules are never garbage, so no collection need look at them again
     return apache_beam

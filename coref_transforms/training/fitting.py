@@ -41,11 +41,14 @@ _AT_MOST = {
     "EstablishedNamesDiffer": -8.0,
     "SpeakerConflict": -8.0,
     "Coarguments": -2.0,
+    "HeAndShe": -4.0,
 }
 _AT_LEAST = {"SameSpeaker": 4.0, "SamePersonName": 1.0, "IAntes": 3.0, "FrequentName": 8.0}
 _SPREAD = 3.0
 _SINGLETON_SHARE = 0.05  # a corpus with more chains of one mention than this marks singletons
 _DIGITS = 5
+_ENOUGH_DOCUMENTS = 150
+_MOST_ORDERS = 6
 
 
 @dataclass(frozen=True)
@@ -153,10 +156,11 @@ class _Fitter:
 
         trained = {}
         if options.learner != "imitation":
-            learner.vector[:] = after_one_pass
             learner.restart_average()
-            for _ in range(settings.iterations):
-                on_policy_pass(learner, episodes, settings, random)
+            for _ in range(self._orders()):
+                learner.restart_from(after_one_pass)
+                for _ in range(settings.iterations):
+                    on_policy_pass(learner, episodes, settings, random)
             trained["perceptron"] = _rounded(learner.model())
         if options.learner == "imitation" or not (options.learner or self.is_classic):
             model = fit_by_imitation(episodes, self.features, maxent, settings.metric)
@@ -169,6 +173,12 @@ class _Fitter:
         best = max(trained, key=lambda name: self.scores[f"easy-first by {name}"])
         self._set("easy_first", trained[best])
         self.scores["easy-first"] = self.scores[f"easy-first by {best}"]
+
+    def _orders(self) -> int:
+        """On few documents, their order alone moves the score by half a point. So several
+        runs are averaged, except for the paper's own system."""
+        wanted = _ENOUGH_DOCUMENTS // len(self.train)
+        return 1 if self.is_classic else min(max(wanted, 1), _MOST_ORDERS)
 
     def _bounded(self, model: LinearModel, selected: Sequence[Pairs]) -> LinearModel:
         """Each learner has a scale of its own, so the scores are first given a common spread."""

@@ -76,6 +76,15 @@ class Perceptron:
         self._total = np.zeros(len(self.vector))
         self._uses = self._uses_since_update = 0
 
+    def restart_from(self, vector: np.ndarray) -> None:
+        """Begin another run, which counts towards the same average."""
+        self._settle()
+        self.vector[:] = vector
+
+    def _settle(self) -> None:
+        self._total += self._uses_since_update * self.vector
+        self._uses_since_update = 0
+
     def used(self, times: int = 1) -> None:
         self._uses += times
         self._uses_since_update += times
@@ -85,8 +94,7 @@ class Perceptron:
 
     def update(self, sign: int, action: tuple[np.ndarray, int, np.ndarray] | None) -> None:
         """Add or subtract a JOIN's local row, context and cluster row; None is HALT."""
-        self._total += self._uses_since_update * self.vector
-        self._uses_since_update = 0
+        self._settle()
         step = sign * self._rate
         if action is None:
             self.vector[HALT] += step

@@ -74,7 +74,7 @@ def upper_bound(problem: Problem) -> int:
     Each triangle with two worthwhile sides and one other must go against one of the three. Their
     gains are shared out greedily among such triangles, so that no loss is counted twice.
     """
-    worthwhile = (problem.gains > 0) & ~problem.forbidden
+    worthwhile = problem.preferred()
     bound = int(problem.gains[worthwhile].sum())
     graph = graph_of(problem, worthwhile)
     left = np.where(problem.forbidden, bound, np.abs(problem.gains)).tolist()

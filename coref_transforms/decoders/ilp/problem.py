@@ -32,6 +32,10 @@ class Problem:
         earlier, later, gains, forbidden = (column[chosen] for column in columns)
         return Problem(self.count, earlier, later, gains, forbidden, self.only_triangles)
 
+    def preferred(self) -> Flags:
+        """The pairs that would be linked if nothing constrained them."""
+        return (self.gains > 0) & ~self.forbidden
+
     def value(self, linked: Flags) -> float:
         return -np.inf if (linked & self.forbidden).any() else int(self.gains[linked].sum())
 

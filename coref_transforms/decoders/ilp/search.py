@@ -13,7 +13,7 @@ import numpy as np
 
 from coref_transforms.decoders.ilp.cycles import Cycle, broken_cycles, upper_bound
 from coref_transforms.decoders.ilp.problem import Problem, Solution
-from coref_transforms.decoders.ilp.solvers import Relaxation, preferred, solve_integers
+from coref_transforms.decoders.ilp.solvers import Relaxation, solve_integers
 from coref_transforms.features.categories import Flags, Indices
 
 # Work is counted, never timed, so that a result repeats. A unit is about a second.
@@ -32,7 +32,7 @@ class _Budget:
 
 def solve(problem: Problem, start: Indices, work_limit: float) -> Solution:
     """`start` gives each mention's chain in some solution. At the limit, the best found is kept."""
-    worthwhile = preferred(problem)
+    worthwhile = problem.preferred()
     components = problem.closure(worthwhile)
     linked = problem.within(components)
     owners = np.where(linked, components[problem.later], -1)
@@ -59,7 +59,7 @@ def _solve_component(problem: Problem, start: Indices, budget: _Budget) -> tuple
     if problem.value(best) >= upper_bound(problem):
         return best, True
 
-    linked = preferred(problem)
+    linked = problem.preferred()
     known: dict[Cycle, None] = {}
     relaxation: Relaxation | None = None
     is_exact, needs_integers = True, False

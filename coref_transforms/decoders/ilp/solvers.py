@@ -42,13 +42,9 @@ class Relaxation:
         )
         if solver.Solve() != solver.OPTIMAL:
             return None
-        values = preferred(self._problem).astype(float)
+        values = self._problem.preferred().astype(float)
         values[list(self._variables)] = [each.solution_value() for each in self._variables.values()]
         return values
-
-
-def preferred(problem: Problem) -> Flags:
-    return (problem.gains > 0) & ~problem.forbidden
 
 
 def solve_integers(
@@ -78,6 +74,6 @@ def solve_integers(
     solver.parameters.catch_sigint_signal = False
     if solver.solve(model) != cp_model.OPTIMAL:
         return None, work
-    linked = preferred(problem)
+    linked = problem.preferred()
     linked[pairs] = [solver.boolean_value(variable) for variable in variables.values()]
     return linked, solver.deterministic_time

@@ -94,7 +94,7 @@ def export_encoder(network: Network, folder: Path, description: Mapping[str, Any
     shape = network.shape
     settings = {
         **description,
-        "window": shape.window,
+        "window": shape.exported_window or shape.window,
         "overlap": shape.overlap,
         "subwords_per_word": shape.subwords_per_word,
         "antecedents": shape.exported_antecedents,

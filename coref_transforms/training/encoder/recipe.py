@@ -43,6 +43,7 @@ class Shape:
     frozen_layers: int = 0  # their output is computed once and kept on disk
     light_subwords: list[str] = field(default_factory=list)  # for each layer, one of LIGHT_ROLES
     window: int = 256  # subwords
+    exported_window: int = 0  # a shorter one is faster; 0 keeps `window`
     overlap: int = 0
     subwords_per_word: int = 5
     link_width: int = 128
@@ -99,7 +100,10 @@ def read_recipe(path: Path, descendants: tuple[Path, ...] = ()) -> Recipe:
             raise CorefbeamError(f"{path}: unknown scheme {scheme!r}. Use {', '.join(SCHEMES)}")
     for role in set(recipe.shape.light_subwords) - set(LIGHT_ROLES):
         raise CorefbeamError(f"{path}: {role!r} in light_subwords. Use {', '.join(LIGHT_ROLES)}")
-    if recipe.shape.window * STRETCH + recipe.shape.overlap > 1000:
+    if (
+        max(recipe.shape.window, recipe.shape.exported_window) * STRETCH + recipe.shape.overlap
+        > 1000
+    ):
         raise CorefbeamError(f"{path}: [shape] window and overlap are too long. Use 768 or less")
     return recipe
 
