@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
 
@@ -19,6 +21,7 @@ ROUGH_SCALE = 0.25
 DISTANCE_PENALTY = 0.7  # taken from a rough score for each factor of e in distance
 
 _PHRASE_WORDS = 4
+_PADDING = (-1,) * _PHRASE_WORDS
 _NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
 _MODIFIER_TAGS = _NAME_TAGS | {TAG[tag] for tag in ("NN", "NNS", "JJ", "CD", "HYPH")}
 _FAMILIES = {
@@ -69,60 +72,30 @@ def describe_anchors(
     lower = [*map(str.lower, layout.words), ""]
     tag_list, sentence_list = [*tags.tolist(), 0], [*sentences.tolist(), -1]
     speakers = layout.speakers[anchors]
-    ids: dict[str, int] = {}
+    ids: dict[str, int] = defaultdict(itertools.count().__next__)
+    # The latest row with each phrase or word of a name; stem; and initials.
     latest: dict[object, int] = {}
-    seen: dict[int, int] = {}
+    by_stem: dict[int, tuple[int, int, int]] = {}  # also the row before that, and their number
+    by_initials: dict[int, int] = {}
     cells: list[int] = []
-    earlier_stems = []
     for row, (anchor, speaker) in enumerate(zip(anchors.tolist(), speakers.tolist(), strict=True)):
-        word, sentence = lower[anchor], sentence_list[anchor]
-        is_name = tag_list[anchor] in _NAME_TAGS
-        start, end = anchor, anchor + 1
-        if word not in _FAMILIES:
-            before = _NAME_TAGS if is_name else _MODIFIER_TAGS
-            while tag_list[start - 1] in before and sentence_list[start - 1] == sentence:
-                if anchor - start > _PHRASE_WORDS:
-                    break
-                start -= 1
-            while is_name and tag_list[end] in _NAME_TAGS and sentence_list[end] == sentence:
-                if end - anchor > _PHRASE_WORDS:
-                    break
-                end += 1
-        words = lower[start:end]
-        phrase = [ids.setdefault(each, len(ids)) for each in words[: -_PHRASE_WORDS - 1 : -1]]
-        initials = -1
+        word, is_name = lower[anchor], tag_list[anchor] in _NAME_TAGS
+        family, initials = _FAMILIES.get(word), -1
+        words = [word] if family else lower[_phrase(anchor, tag_list, sentence_list)]
+        phrase = [ids[each] for each in words[: -_PHRASE_WORDS - 1 : -1]]
         if is_name and len(words) > 1:
-            initials = ids.setdefault("".join([each[:1] for each in words]), len(ids))
-        word_id = ids.setdefault(word.replace(".", "") if is_name else word, len(ids))
-        family = _FAMILIES.get(word)
-        stem = ids.setdefault(family or word.rstrip("s")[:5] + " ", len(ids))
-
-        same_stem = latest.get(("stem", stem), -1)
-        earlier_stems.append(same_stem)
+            initials = ids["".join([each[:1] for each in words])]
+        word_id = ids[word.replace(".", "") if is_name else word]
+        stem = ids[family or word.rstrip("s")[:5] + " "]
         whole = (family, speaker) if family else tuple(phrase)
-        repeats = [
-            same_stem,
-            earlier_stems[same_stem] if same_stem >= 0 else -1,
-            latest.get(whole, -1),
-            latest.get(phrase[0], -1),
-            latest.get(("initials", word_id), -1),
-        ]
-        latest["stem", stem] = latest[whole] = latest[phrase[0]] = row
+        last, second_last, seen = by_stem.get(stem, (-1, -1, 0))
+        cells += is_name, word_id, stem, ids[lower[anchor - 1]], ids[lower[anchor + 1]], initials
+        cells += seen, last, second_last, latest.get(whole, -1), latest.get(phrase[0], -1)
+        cells += by_initials.get(word_id, -1), *phrase, *_PADDING[len(phrase) :]
+        by_stem[stem] = row, last, seen + 1
+        latest[whole] = latest[phrase[0]] = row
         if is_name:
-            latest["initials", initials] = latest[phrase[-1]] = row
-        seen[stem] = seen.get(stem, -1) + 1
-        cells += (
-            is_name,
-            word_id,
-            stem,
-            ids.setdefault(lower[anchor - 1], len(ids)),
-            ids.setdefault(lower[anchor + 1], len(ids)),
-            initials,
-            seen[stem],
-            *repeats,
-            *phrase,
-            *[-1] * (_PHRASE_WORDS - len(phrase)),
-        )
+            by_initials[initials] = latest[phrase[-1]] = row
     columns = np.fromiter(cells, np.int64, len(cells)).reshape(-1, 12 + _PHRASE_WORDS)
     return AnchorTable(
         position=anchors,
@@ -141,6 +114,22 @@ def describe_anchors(
         repeats=columns[:, 7:12],
         phrase=columns[:, 12:],
     )
+
+
+def _phrase(anchor: int, tags: list[int], sentences: list[int]) -> slice:
+    """The words of an anchor's name, or its modifiers and itself."""
+    start, end, sentence = anchor, anchor + 1, sentences[anchor]
+    is_name = tags[anchor] in _NAME_TAGS
+    before = _NAME_TAGS if is_name else _MODIFIER_TAGS
+    while tags[start - 1] in before and sentences[start - 1] == sentence:
+        if anchor - start > _PHRASE_WORDS:
+            break
+        start -= 1
+    while is_name and tags[end] in _NAME_TAGS and sentences[end] == sentence:
+        if end - anchor > _PHRASE_WORDS:
+            break
+        end += 1
+    return slice(start, end)
 
 
 def distance_penalties(rows: range, first: int) -> Floats:

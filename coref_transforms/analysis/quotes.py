@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ def number_quotations(words: Sequence[str], spaced: NDArray[np.bool_], paragraph
         paragraph_end = int(np.searchsorted(paragraphs, paragraphs[opened], side="right"))
         return min(paragraph_end, opened + _LONGEST)
 
-    for index in [index for index, word in enumerate(words) if word in _MARKS]:
+    for index in compress(range(len(words)), map(_MARKS.__contains__, words)):
         word = words[index]
         if opened >= 0 and index >= limit():
             if is_double:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,7 @@ _SPELLINGS = {"``": '"', "''": '"', "`": "'"}
 _ENDS = frozenset([".", "?", "!", "...", "…", "?!"])
 _CLOSERS = frozenset(['"', "”", "’", "'", "''", ")", "]"])
 _PAUSES = frozenset([",", ";", ":", "--", "—"])
+_MARKS = _ENDS | _PAUSES
 _LONGEST_WORD = 60
 _CACHED_WORDS = 200_000
 
@@ -131,6 +132,8 @@ def make_windows(
     hints[firsts[:-1], 1] = breaks
     hints[:, 2] = np.repeat(np.where(layout.quotes >= 0, _QUOTED, 0), lengths)
 
+    if not cuts and firsts[-1] <= size * STRETCH:
+        cuts = [0, len(layout)]
     cuts = cuts or _choose_cuts(firsts, _cut_merits(layout, breaks), size)
     prefix, suffix = np.array(subwords.prefix, np.int64), np.array(subwords.suffix, np.int64)
     windows = []
@@ -155,7 +158,7 @@ def _cut_merits(layout: Layout, breaks: Longs) -> NDArray[np.float64]:
     """How good a place each word is to start a window."""
     merits = np.zeros(len(layout))
     words = layout.words
-    for index in [i for i, word in enumerate(words[:-1], 1) if word in _ENDS or word in _PAUSES]:
+    for index in compress(range(1, len(words)), map(_MARKS.__contains__, words)):
         if words[index - 1] in _PAUSES:
             merits[index] = 1
         elif layout.sentences is None:

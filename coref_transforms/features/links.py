@@ -43,7 +43,8 @@ class EncoderLinks:
         one, other = places[self._rows[firsts]], places[self._rows[seconds]]
         early, late = np.minimum(one, other), np.maximum(one, other)
         in_band = (early >= 0) & (late - early < band.shape[1])
-        return np.where(in_band, band[late, early % band.shape[1]], self.direct(firsts, seconds))
+        beyond = self.direct(firsts, seconds) if len(band) > _BAND else np.zeros(1, np.float32)
+        return np.where(in_band, band[late, early % band.shape[1]], beyond)
 
     @cached_property
     def _band(self) -> tuple[Indices, np.ndarray]:
@@ -62,10 +63,18 @@ class EncoderLinks:
         in_reach = (earlier >= 0) & (np.arange(count)[:, None] - earlier < size)
         weights = scores[linked[:-1]] * in_reach
         slots = earlier % size
-        recent = np.zeros((size, size), np.float32)
-        band = np.zeros((max(count, 1), size), np.float16)
-        for row, (own_weights, own_slots) in enumerate(zip(weights, slots, strict=True)):
-            together, slot = own_weights.dot(recent.take(own_slots, 0)), row % size
+        recent = np.eye(size, dtype=np.float32)
+
+        def add(row: int) -> np.ndarray:
+            together, slot = weights[row].dot(recent.take(slots[row], 0)), row % size
             together[slot] = 1
-            band[row] = recent[slot] = recent[:, slot] = together
+            recent[slot] = recent[:, slot] = together
+            return together
+
+        for row in weights[:size].any(axis=1).nonzero()[0].tolist():
+            add(row)
+        band = np.empty((max(count, 1), size), np.float16)
+        band[:size] = recent
+        for row in range(size, count):
+            band[row] = add(row)
         return places, band

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -104,8 +105,12 @@ class LocalModel:
             matrix[CONTEXTS.index(context) if context else slice(None), index[column]] += weight
         return cls(features, columns, matrix)
 
+    @cached_property
+    def _minds_contexts(self) -> bool:
+        return bool((self.weights != self.weights[0]).any())
+
     def to_weights(self) -> dict[str, float]:
-        if (self.weights == self.weights[0]).all():
+        if not self._minds_contexts:
             return dict(zip(self.columns, self.weights[0].tolist(), strict=True))
         return {
             f"{column}|{context}": weight
@@ -115,10 +120,11 @@ class LocalModel:
 
     def contributions(self, pairs: Pairs) -> Floats:
         """What each column adds to each pair's score."""
-        return feature_matrix(pairs, self.features) * self.weights[contexts(pairs)]
+        weights = self.weights[contexts(pairs)] if self._minds_contexts else self.weights[0]
+        return feature_matrix(pairs, self.features) * weights
 
     def scores(self, pairs: Pairs) -> Floats:
-        if len(pairs) <= _BLOCK:
-            return self.contributions(pairs).sum(axis=1)
-        blocks = (pairs.take(slice(at, at + _BLOCK)) for at in range(0, len(pairs), _BLOCK))
-        return np.concatenate([self.scores(block) for block in blocks])
+        if len(pairs) > _BLOCK:
+            blocks = (pairs.take(slice(at, at + _BLOCK)) for at in range(0, len(pairs), _BLOCK))
+            return np.concatenate([self.scores(block) for block in blocks])
+        return self.contributions(pairs).sum(axis=1)

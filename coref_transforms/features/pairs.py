@@ -75,8 +75,8 @@ class Pairs:
 
     def agreement(self, values: Indices) -> Indices:
         """An index into AGREEMENT, where the value 0 is unknown."""
-        one, other = self.of(values)
-        return (one * other > 0) * (1 + (one != other))
+        one, other = values[self.earlier], values[self.later]
+        return np.logical_and(one, other) * (1 + (one != other))
 
     def shared(self, firsts: Indices, seconds: Indices | None = None) -> Indices:
         """How many ids of the earlier mention's set are in the later one's."""

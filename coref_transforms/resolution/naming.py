@@ -13,6 +13,7 @@ from schemas.analysis import ENTITY_TYPES, TAG
 
 _LONGEST = 7  # words; a longer description is cut after its head
 _MANY_USES = 50
+_EPITHETS = frozenset("poor old young little good".split())  # they make no name fuller
 _VERBS = frozenset(index for tag, index in TAG.items() if tag.startswith("VB"))
 _PARTNERS = {"(": ")", "[": "]", "“": "”"}
 
@@ -26,18 +27,20 @@ class Name(NamedTuple):
 
 def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | None:
     """The fullest form of the most frequent proper name, or else the first description."""
-    named = [row for row in rows if table.names[row]]
+    names = table.names
+    named = [row for row in rows if names[row]]
     if named:
-        uses = Counter(table.names[row] for row in named)
+        uses = Counter(names[row] for row in named)
         usual, most = uses.most_common(1)[0]
         # Among hundreds of uses, a form that occurs once is more likely a mistake than a full name.
         forms = [
-            r
-            for r in named
-            if set(usual) & set(table.names[r]) and uses[table.names[r]] > (most > _MANY_USES)
+            form
+            for form, count in uses.items()
+            if form == usual
+            or (set(usual) & set(form) and count > (most > _MANY_USES) and form[0] not in _EPITHETS)
         ]
-        fullest = max((table.names[row] for row in forms), key=len)
-        row = _usual_spelling(table, [row for row in forms if table.names[row] == fullest])
+        fullest = max(forms, key=len)
+        row = _usual_spelling(table, [row for row in named if names[row] == fullest])
     else:
         tags = table.analysis.tags
         nouns = (
@@ -61,6 +64,8 @@ def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
 
 def _usual_spelling(table: MentionTable, rows: Sequence[int]) -> int:
     """So that a heading's "MARTHA" or a letter's "Dear Martha" does not name her throughout."""
+    if len(rows) < 3:  # no majority
+        return rows[0]
     words, spans = table.analysis.words, table.profiles.name_spans
     spellings = [tuple(words[slice(*spans[row])]) for row in rows]
     return rows[spellings.index(Counter(spellings).most_common(1)[0][0])]

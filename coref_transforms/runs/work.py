@@ -77,7 +77,7 @@ class Batch:
                     done.items.append(item)
                 except Exception as error:
                     done.reject(item, failure_reason(step, error))
-                HEART.beat(self.shard.name, -1)
+            HEART.beat(self.shard.name, -1)
         return done
 
     @contextmanager

@@ -58,6 +58,7 @@ def test_descriptions_are_replaced_on_request_unless_they_say_something():
             "Edith Marlowe",
         ),
         (["[EDITH/NNP///person]", *["[Edith/NNP///person]"] * 2], "Edith"),
+        (["[Poor/NNP Edith/NNP///person]", *["[Edith/NNP///person]"] * 2], "Edith"),
         (["[Dear/NNP Edith/NNP///person]", *["[Edith/NNP///person]"] * 2], "Edith"),
         (["[Edith/NNP/0/root/person (/-LRB-/3/punct 1902/CD/1/dep]"], "Edith"),
         (["[Brindle/NNP/0/root ,/,/4/punct a/DT/4/det firm/NN/1/appos]"], "Brindle"),
