@@ -15,7 +15,7 @@ class DecoderSettings:
     windows: PairWindows | None = None  # by default the paper's, or the encoder's choice of pairs
     ilp_strategy: str = "full"
     ilp_threshold: float = 0.06  # of the loose strategies
-    ilp_work_limit: float = 2.0  # for each 1,000 mentions or part of that; a unit is about a second
+    ilp_work_limit: float = 5.0  # for each 1,000 mentions or part of that; a unit is about a second
     explain: bool = False  # give each join, with its strongest features
 
     def __post_init__(self) -> None:
