@@ -58,13 +58,13 @@ def scaling(folder: Path, texts: list[str], words: int) -> None:
 def kills(folder: Path, texts: list[str], words: int) -> None:
     write_corpus(corpus := folder / "corpus.jsonl", texts, words)
     command = [
-        *map(str, [*COREFBEAM, "annotate", corpus, "--shard-words", 500, "--workers", 2, "-o"])
+        *map(str, [*COREFBEAM, "annotate", corpus, "--shard-words", 2000, "--workers", 2, "-o"])
     ]
     seconds = measure([*command, folder / "unbroken"]).seconds
     draw, killed = random.Random(0), 0
     while killed < 20:
         run = subprocess.Popen([*command, folder / "broken"], stderr=subprocess.DEVNULL)
-        time.sleep(draw.uniform(0, seconds / 2))
+        time.sleep(draw.uniform(0, seconds / 5))
         killed += run.poll() is None
         run.kill()
         if run.wait() == 0:
@@ -80,7 +80,7 @@ def main() -> None:
     checks = {
         "memory": (memory, 500_000),
         "scaling": (scaling, 1_000_000),
-        "kills": (kills, 30_000),
+        "kills": (kills, 300_000),
     }
     parser = make_parser(__doc__)
     parser.add_argument("--only", choices=checks, nargs="+", default=list(checks))
