@@ -14,9 +14,7 @@ from coref_transforms.decoders.ilp import solve
 from coref_transforms.decoders.linking import LINKERS
 from coref_transforms.features import Lexicons, MentionTable, PairWindows
 from coref_transforms.features.clusters import chains_of
-from coref_transforms.features.local import (
-    LocalModel,
-)
+from coref_transforms.features.local import LocalModel
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.selection import window_pairs
 from coref_transforms.metrics import METRICS, Counts

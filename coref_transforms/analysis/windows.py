@@ -132,8 +132,6 @@ def make_windows(
     hints[firsts[:-1], 1] = breaks
     hints[:, 2] = np.repeat(np.where(layout.quotes >= 0, _QUOTED, 0), lengths)
 
-    if not cuts and firsts[-1] <= size * STRETCH:
-        cuts = [0, len(layout)]
     cuts = cuts or _choose_cuts(firsts, _cut_merits(layout, breaks), size)
     prefix, suffix = np.array(subwords.prefix, np.int64), np.array(subwords.suffix, np.int64)
     windows = []

@@ -75,7 +75,7 @@ class Pairs:
 
     def agreement(self, values: Indices) -> Indices:
         """An index into AGREEMENT, where the value 0 is unknown."""
-        one, other = values[self.earlier], values[self.later]
+        one, other = self.of(values)
         return np.logical_and(one, other) * (1 + (one != other))
 
     def shared(self, firsts: Indices, seconds: Indices | None = None) -> Indices:

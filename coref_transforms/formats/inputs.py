@@ -70,10 +70,11 @@ def full_name(filesystem: Any, path: str) -> str:
     if not options.get("host"):
         return url
     # HDFS and the like keep the host apart from the path. A password must not reach the records.
-    user = options.get("username") or options.get("user")
-    host = (
-        f"{user}@" * bool(user) + options["host"] + f":{options.get('port')}" * ("port" in options)
-    )
+    host = options["host"]
+    if user := options.get("username") or options.get("user"):
+        host = f"{user}@{host}"
+    if "port" in options:
+        host = f"{host}:{options['port']}"
     return url.replace(":///", f"://{host}/", 1)
 
 

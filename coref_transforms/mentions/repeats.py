@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from coref_transforms.mentions.view import (
@@ -70,9 +70,7 @@ def premodified_match(found: CandidateView) -> list[str]:
 
 
 def word_count(found: CandidateView) -> list[str]:
-    counts: dict[str, int] = defaultdict(int)
-    for word in found.words:
-        counts[word] += 1
+    counts = Counter(found.words)
     return sizes(counts[found.words[head]] for head in found.heads)
 
 

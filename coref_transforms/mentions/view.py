@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from coref_transforms.features.categories import Pronoun
-from coref_transforms.features.pronouns import PRONOUNS
+from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS, PRONOUNS
 from coref_transforms.mentions.candidates import PRONOUN_TAGS, CandidateSpans
 from schemas.analysis import RELATIONS, TAGS, Analysis
 
@@ -21,7 +21,7 @@ Feature = Callable[["CandidateView"], Column]
 
 ARTICLES = frozenset(["a", "an", "the"])
 DEMONSTRATIVES = frozenset("this that these those".split())
-_NOT_COMPARED = ARTICLES | DEMONSTRATIVES | {"'s", "’s", "'", "’"}
+_NOT_COMPARED = ARTICLES | DEMONSTRATIVES | POSSESSIVE_ENDINGS
 PRONOUN_FAMILIES = {word: Pronoun.LABELS[entry.family] for word, entry in PRONOUNS.items()}
 SIZE_BOUNDS = (0, 1, 2, 3, 5, 8, 13, 21, 34)
 SIZES = ("0", "1", "2", "3", "4-5", "6-8", "9-13", "14-21", "22-34", "35+")

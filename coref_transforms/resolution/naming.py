@@ -64,8 +64,6 @@ def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
 
 def _usual_spelling(table: MentionTable, rows: Sequence[int]) -> int:
     """So that a heading's "MARTHA" or a letter's "Dear Martha" does not name her throughout."""
-    if len(rows) < 3:  # no majority
-        return rows[0]
     words, spans = table.analysis.words, table.profiles.name_spans
     spellings = [tuple(words[slice(*spans[row])]) for row in rows]
     return rows[spellings.index(Counter(spellings).most_common(1)[0][0])]
