@@ -15,7 +15,7 @@ from coref_transforms.models.description import (
     damaged,
     parse_json_object,
 )
-from schemas.choices import FEATURE_SETS, SCHEMES
+from schemas.choices import FEATURE_SETS
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel, SchemeWeights, Weights
 
@@ -75,8 +75,6 @@ def _floats(numbers: Mapping[str, float]) -> dict[str, float]:
 
 
 def _scheme_weights(scheme: str, entry: Any, place: str) -> SchemeWeights:
-    if scheme not in SCHEMES:
-        raise damaged(place, f"{WEIGHTS_FILE} names the unknown scheme {scheme!r}")
     if not isinstance(entry, dict) or not isinstance(entry.get("keeps_singletons"), bool):
         raise damaged(place, f"{WEIGHTS_FILE} does not say whether {scheme} keeps singletons")
     models = {}
