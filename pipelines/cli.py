@@ -24,6 +24,8 @@ def run(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     arguments.beam_options = others
     try:
+        if "run" in arguments:
+            return arguments.run(arguments)
         from pipelines.commands import COMMANDS
 
         return COMMANDS[arguments.command](arguments)

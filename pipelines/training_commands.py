@@ -1,0 +1,82 @@
+"""The commands that train a model: their arguments, and what each does."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
+
+from pipelines.argument_types import COUNT, INPUTS, POSITIVE, AddCommand, fill
+from pipelines.console import say
+from pipelines.corpus_options import add_reading_options, read_options_from
+from pipelines.resolution_options import add_model_options, settings_from
+from schemas.choices import FEATURE_SETS, INSTANCE_METHODS, JUDGED_METRICS, LEARNERS
+from schemas.errors import CorefbeamError
+
+
+def add_training_commands(command: AddCommand) -> None:
+    own = command(
+        "train",
+        "Fit the detector and all decoders to a corpus.",
+        add_reading_options,
+        add_model_options,
+    )
+    own.add_argument("inputs", nargs="+", metavar="TRAIN", help=INPUTS)
+    own.add_argument("--dev", nargs="+", required=True, help="documents to tune thresholds on")
+    own.add_argument("-o", "--output", required=True, metavar="MODEL")
+    own.add_argument("--features", choices=FEATURE_SETS, default="all")
+    own.add_argument("--learner", choices=LEARNERS, help="of easy-first")
+    own.add_argument("--instances", choices=INSTANCE_METHODS, default=INSTANCE_METHODS[0])
+    own.add_argument("--metric", choices=JUDGED_METRICS, default=JUDGED_METRICS[0])
+    own.add_argument("--iterations", type=POSITIVE, default=5, help="of the perceptron")
+    own.add_argument("--seed", type=COUNT, default=0)
+    own.set_defaults(run=_train)
+
+    own = command("train-encoder", "Fine-tune an encoder. It needs the `train` extra.")
+    own.add_argument("recipe", metavar="RECIPE", help="a TOML file, such as those in recipes/")
+    own.add_argument("-o", "--output", required=True, metavar="MODEL")
+    own.add_argument("--data", default=".", help="the folder that the recipe's paths start from")
+    own.add_argument("--work", help="the folder for checkpoints (default: MODEL.work)")
+    own.set_defaults(run=_train_encoder)
+
+
+def _train(arguments: Namespace) -> int:
+    from coref_transforms.models import load_unfitted
+    from coref_transforms.training.fitting import FitOptions
+    from coref_transforms.training.perceptron import PerceptronSettings
+    from pipelines.train import train
+
+    perceptron = fill(PerceptronSettings, arguments)
+    found = train(
+        arguments.inputs,
+        arguments.dev,
+        arguments.output,
+        load_unfitted(arguments.model, gpu=arguments.gpu),
+        settings_from(arguments),
+        fill(FitOptions, arguments, feature_set=arguments.features, perceptron=perceptron),
+        read_options_from(arguments),
+    )
+    for decoder, figure in found.items():
+        print(f"{decoder:<26}{100 * figure:6.2f}")
+    say(f"Those are CoNLL F1 scores on dev. Use the model with --model {arguments.output}")
+    return 0
+
+
+def _train_encoder(arguments: Namespace) -> int:
+    from coref_transforms.models.description import DESCRIPTION_FILE, ENCODER
+
+    try:
+        from coref_transforms.training.encoder.run import Workshop
+    except ImportError as error:
+        raise CorefbeamError(
+            f"training an encoder needs {error.name}: install corefbeam with its `train` extra"
+        ) from error
+    output = Path(arguments.output).resolve()
+    work = Path(arguments.work or f"{output}.work")
+    Workshop(Path(arguments.data), work, say).train_and_export(
+        Path(arguments.recipe), output / ENCODER
+    )
+    # Weights that were fitted for an earlier encoder must not pass for this one's.
+    (output / DESCRIPTION_FILE).unlink(missing_ok=True)
+    place = arguments.output
+    say(f"Now fit its weights: corefbeam train TRAIN --dev DEV --model {place} -o {place}")
+    return 0
