@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +43,9 @@ class Gold:
     chains: list[list[Span]]
     heads: dict[Span, int] = field(default_factory=dict)  # only where the input names them
     types: dict[Span, str] = field(default_factory=dict)
+    # Mentions that start or end inside a token, as (chain, start, end) in code points. A chain's
+    # number is its place in `chains`, or past their end if none of its mentions fits.
+    unfitted: list[tuple[int, int, int]] = field(default_factory=list)
 
 
 @dataclass
@@ -51,6 +54,14 @@ class Original:
 
     format: str
     lines: str
+
+
+class Markup(NamedTuple):
+    """Code points of a text that are not prose, such as Markdown's code or a link's target."""
+
+    start: int
+    end: int
+    reads_as: str  # what the model reads in their place; often nothing
 
 
 @dataclass
@@ -66,6 +77,14 @@ class Document:
     place: str = ""  # where in it, such as "line 12"
     original: Original | None = None
     warnings: list[str] = field(default_factory=list)  # one for each thing that reading changed
+    origin: dict[str, Any] = field(default_factory=dict)  # the way back: member, url, pages ...
+    markup: list[Markup] = field(default_factory=list)  # in order, and apart
+    turns: list[tuple[int, str]] = field(default_factory=list)  # who speaks from a code point on
+
+    @property
+    def verbatim(self) -> list[Span]:
+        """The code points that give no mentions, and are never rewritten."""
+        return [(each.start, each.end) for each in self.markup]
 
     @property
     def where(self) -> str:
