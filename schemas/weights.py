@@ -23,6 +23,8 @@ class SchemeWeights:
     maxent: LinearModel  # calibrated pair probabilities, for the ILP and its baselines
     confidence: LinearModel  # that a mention's link is right
     keeps_singletons: bool
+    # That a rewritten pronoun gets the right name. Older models have none.
+    edits: LinearModel = field(default_factory=lambda: LinearModel({}))
 
 
 @dataclass

@@ -23,6 +23,7 @@ WEIGHTS_FORMAT = "corefbeam-weights"
 LINEAR_MODELS = tuple(
     field.name for field in dataclasses.fields(SchemeWeights) if field.type == "LinearModel"
 )
+_OPTIONAL = {"edits": {"weights": {}, "tuned": {}}}
 
 
 def weights_to_json(weights: Weights) -> bytes:
@@ -79,7 +80,7 @@ def _scheme_weights(scheme: str, entry: Any, place: str) -> SchemeWeights:
         raise damaged(place, f"{WEIGHTS_FILE} does not say whether {scheme} keeps singletons")
     models = {}
     for name in LINEAR_MODELS:
-        model = entry.get(name)
+        model = entry.get(name, _OPTIONAL.get(name))
         if not isinstance(model, dict) or not all(
             _holds_numbers(model.get(key)) for key in ("weights", "tuned")
         ):
