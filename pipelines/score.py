@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass
 
 from coref_transforms.archive import find_parts, read_output, recognise_output
-from coref_transforms.formats import ReadOptions, Skipped, read_inputs
+from coref_transforms.formats import ReadOptions, Skipped, describe_warnings, read_inputs
 from coref_transforms.formats.records import BadInput
 from coref_transforms.formats.tokenised import parse_clusters
 from coref_transforms.metrics import Counts, group_of
@@ -32,7 +33,7 @@ class Scored:
 def read_labellings(place: str, options: ReadOptions, is_response: bool) -> list[Labelling]:
     """Our output gives the chains that corefbeam found; any other input, its own."""
     parts = [] if place == "-" else find_parts(place)
-    if parts and parts[0].endswith((".parquet", ".jsonl")):
+    if parts and parts[0].endswith(".parquet"):
         return list(map(Labelling.of_annotation, read_output(place)))
     labellings, has_chains = [], False
     # The options describe the user's files, not our parts.
@@ -41,7 +42,8 @@ def read_labellings(place: str, options: ReadOptions, is_response: bool) -> list
             continue
         if isinstance(item, Rejection):
             raise CorefbeamError(f"{item.where}: {item.reason}")
-        if annotation := recognise_output(item):
+        # A user may have corrected a JSON Lines record, and then only its offsets hold.
+        if "analysis" in item.metadata and (annotation := recognise_output(item)):
             labellings.append(Labelling.of_annotation(annotation))
         else:
             if is_response:
@@ -49,14 +51,16 @@ def read_labellings(place: str, options: ReadOptions, is_response: bool) -> list
             elif item.tokens is not None and item.gold is None:
                 raise CorefbeamError(f"{item.where}: the key has no chains. Give an annotated file")
             labellings.append(Labelling.of_gold(item))
-        has_chains |= annotation is not None or item.gold is not None
+        has_chains |= item.gold is not None
     if not labellings:
         raise CorefbeamError(f"{place} holds no documents. Check the name")
     if not has_chains:
         raise CorefbeamError(
-            f"{place}: the response has words but no chains. Give them in `clusters` or "
+            f"{place}: the response has words but no chains. Give them in `chains`, `clusters` or "
             "`predicted_clusters`, in CoNLL's last column, or in CoNLL-U's `Entity=`"
         )
+    for line in describe_warnings(Counter(name for each in labellings for name in each.warnings)):
+        say(f"{place}: {line}")
     return labellings
 
 

@@ -46,6 +46,18 @@ class Gold:
     # Mentions that start or end inside a token, as (chain, start, end) in code points. A chain's
     # number is its place in `chains`, or past their end if none of its mentions fits.
     unfitted: list[tuple[int, int, int]] = field(default_factory=list)
+    members: dict[int, list[int]] = field(default_factory=dict)  # of plural chains; never stored
+
+    def ranges(self, tokens: Tokens) -> list[list[Span]]:
+        """Every chain in code points, the unfitted mentions included."""
+        offsets = tokens.offsets
+        chains = {
+            number: [(offsets[first][0], offsets[past - 1][1]) for first, past in chain]
+            for number, chain in enumerate(self.chains)
+        }
+        for number, start, end in self.unfitted:
+            chains.setdefault(number, []).append((start, end))
+        return [sorted(chain) for chain in chains.values()]
 
 
 @dataclass

@@ -26,10 +26,7 @@ def judge_links(annotation: Annotation) -> list[Verdict] | None:
     document = annotation.document
     if document.gold is None or document.tokens is None:
         return None
-    offsets = document.tokens.offsets
-    gold = [
-        sorted((offsets[a][0], offsets[b - 1][1]) for a, b in own) for own in document.gold.chains
-    ]
+    gold = document.gold.ranges(document.tokens)
     found = [[(each.start, each.end) for each in chain.mentions] for chain in annotation.chains]
     verdicts = []
     for chains, others, names in ((found, gold, ("wrong", "right")), (gold, found, ("missed", ""))):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
+from coref_transforms.formats.offsets import add_gold, has_offset_chains, parse_offset_chains
 from coref_transforms.formats.records import BadInput, ReadOptions, excerpt
 from coref_transforms.formats.streams import OR_WINDOWS_1252
 from coref_transforms.formats.tokenised import TOKENISED_FIELDS, is_tokenised, parse_tokenised
@@ -53,7 +54,7 @@ def unwrap(value: Any, options: ReadOptions, is_whole_file: bool) -> list[Any]:
         lists = [
             k for k, v in value.items() if isinstance(v, list) and v and isinstance(v[0], dict)
         ]
-        is_export = len(lists) == 1 and (is_whole_file or lists == ["data"])
+        is_export = len(lists) == 1 and lists != ["chains"] and (is_whole_file or lists == ["data"])
         if is_export and not find_field(value, options.text_field, TEXT_FIELDS):
             return value[lists[0]]
     return [value]
@@ -83,6 +84,11 @@ def parse_fields(record: Any, default_id: str, options: ReadOptions) -> Document
         raise BadInput(missing_text(record, options))
     else:
         document = Document(document_id, _as_text(text, text_field))
+        # Offsets count `text`, so they do not hold for another field, such as `resolved_text`.
+        if has_offset_chains(record) and (text_field == "text" or "text" not in record):
+            add_gold(document, parse_offset_chains(record))
+            if "token_starts" not in record:  # our own records stay whole, to be shown as stored
+                used.append("chains")
     document.metadata |= {name: value for name, value in record.items() if name not in used}
     return document
 

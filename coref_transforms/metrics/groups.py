@@ -18,6 +18,8 @@ def group_of(metadata: Mapping[str, Any], field: str) -> str:
         value = metadata
         for step in field.split("."):
             value = value.get(step) if isinstance(value, Mapping) else None
+    if value is None and isinstance(inner := metadata.get("metadata"), Mapping):
+        return group_of(inner, field)  # as in one of our own records, read as an input
     if value is None or value == "":
         return NO_GROUP
     if isinstance(value, str):
