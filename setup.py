@@ -22,6 +22,7 @@ setup(
     package_data={
         "coref_transforms": ["py.typed"],
         "coref_transforms.display": ["page.css", "page.js"],
+        "coref_transforms.knowledge": ["*.json"],
         "coref_transforms.models": ["english/*", "english/encoder/*", "english/lexicons/*"],
         "schemas": ["py.typed"],
     },
@@ -29,6 +30,7 @@ setup(
         "apache-beam>=2.69",
         "fsspec>=2024.6",
         "grpcio>=1.59",
+        "nicknames>=1.0.0",
         "numpy>=1.26",
         "onnxruntime>=1.20",
         "ortools>=9.11",

@@ -30,8 +30,18 @@ RELATION = {name: index for index, name in enumerate(RELATIONS)}
 ENTITY_TYPE = {name: index for index, name in enumerate(ENTITY_TYPES)}
 
 
-@dataclass
-class Parse:
+class _ComparedByValue:
+    """A dataclass's own `==` cannot compare arrays."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            np.array_equal(mine, theirs) if isinstance(mine, np.ndarray) else mine == theirs
+            for mine, theirs in zip(vars(self).values(), vars(other).values(), strict=True)
+        )
+
+
+@dataclass(eq=False)
+class Parse(_ComparedByValue):
     """Tags and dependency arcs, coded as in an Analysis."""
 
     tags: Ints
@@ -51,8 +61,8 @@ class Parse:
         )
 
 
-@dataclass
-class Candidates:
+@dataclass(eq=False)
+class Candidates(_ComparedByValue):
     """The encoder's possible mentions, in the text's order, with their likely antecedents.
 
     Spans are distinct and lie within a sentence. Probabilities hold float16 values, so that an
@@ -66,8 +76,8 @@ class Candidates:
     link_scores: Floats  # (m, k) probability of each; what a row lacks of 1 is "no antecedent"
 
 
-@dataclass
-class Analysis:
+@dataclass(eq=False)
+class Analysis(_ComparedByValue):
     """A document's tokens and what is known of them. Arrays have one entry a token."""
 
     words: list[str]
@@ -80,9 +90,10 @@ class Analysis:
     tags: Ints  # index into TAGS
     heads: Ints  # token in the same sentence; -1 for a root. There are no cycles
     relations: Ints  # index into RELATIONS
-    entity_types: Ints  # index into ENTITY_TYPES, for the phrase that the token heads
+    entity_types: Ints  # index into type_names, for the phrase that the token heads
     scheme: str
     candidates: Candidates
+    type_names: tuple[str, ...] = ENTITY_TYPES  # the model's; its own come after ENTITY_TYPES
 
 
 Labelled = tuple[Analysis, Sequence[Sequence[Span]]]

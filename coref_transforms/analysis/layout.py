@@ -68,7 +68,7 @@ def lay_out(document: Document, splitter: WordSplitter) -> Layout:
     if given is not None and given.speakers is not None:
         speakers, names = _number_speakers(given.speakers)
     else:
-        turns = find_turns(document.text)
+        turns = document.turns or find_turns(document.text)
         turn_starts = [start for start, _ in turns]
         of_turn, names = _number_speakers(["", *(name for _, name in turns)])
         speakers = of_turn[np.searchsorted(turn_starts, starts, side="right")]
