@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from coref_transforms.api import Resolver, load
     from coref_transforms.archive import annotation_record
     from coref_transforms.beam import ResolveCoreference, ScoreCoreference
-    from schemas.annotation import Annotation, Chain, Edit, Mention
+    from schemas.annotation import Annotation, Chain, Chunk, Edit, Mention, Quotation, Wording
     from schemas.document import Document, Rejection
     from schemas.errors import CorefbeamError
 
@@ -17,14 +17,17 @@ __version__ = "0.1.0"
 __all__ = [
     "Annotation",
     "Chain",
+    "Chunk",
     "CorefbeamError",
     "Document",
     "Edit",
     "Mention",
+    "Quotation",
     "Rejection",
     "ResolveCoreference",
     "Resolver",
     "ScoreCoreference",
+    "Wording",
     "annotation_record",
     "load",
 ]
@@ -33,7 +36,15 @@ _HOMES = {
     "coref_transforms.api": ("Resolver", "load"),
     "coref_transforms.archive": ("annotation_record",),
     "coref_transforms.beam": ("ResolveCoreference", "ScoreCoreference"),
-    "schemas.annotation": ("Annotation", "Chain", "Edit", "Mention"),
+    "schemas.annotation": (
+        "Annotation",
+        "Chain",
+        "Chunk",
+        "Edit",
+        "Mention",
+        "Quotation",
+        "Wording",
+    ),
     "schemas.document": ("Document", "Rejection"),
     "schemas.errors": ("CorefbeamError",),
 }

@@ -8,6 +8,7 @@ from schemas.analysis import Analysis
 from schemas.document import Document, Span
 
 NOT_ENGLISH, ILP_WORK_LIMIT = RESULT_WARNINGS = ("not_english", "ilp_work_limit")
+NAME, NOUN_PHRASE, PRONOUN = MENTION_KINDS = ("name", "noun phrase", "pronoun")
 
 
 @dataclass
@@ -21,6 +22,15 @@ class Mention:
     token_end: int
     confidence: float
     head: int  # token index
+    kind: str | None = None  # one of MENTION_KINDS; None in records of format version 1
+
+
+@dataclass
+class Wording:
+    """One way in which a chain's entity is called, and how often."""
+
+    text: str
+    count: int
 
 
 @dataclass
@@ -31,6 +41,19 @@ class Chain:
     name: str | None  # None where the chain holds only pronouns
     type: str
     mentions: list[Mention]
+    aliases: list[Wording] = field(default_factory=list)
+    pronouns: list[Wording] = field(default_factory=list)
+    members: list[int] = field(default_factory=list)  # for a group, the chains that make it up
+
+
+@dataclass
+class Quotation:
+    """Quoted words, and who speaks them."""
+
+    start: int
+    end: int
+    speaker: int | None  # a chain's id
+    confidence: float
 
 
 @dataclass
@@ -41,6 +64,28 @@ class Edit:
     end: int
     replacement: str
     chain: int
+    confidence: float | None = None  # that the name is right; None in records of format version 1
+
+
+@dataclass
+class Naming:
+    """The edits by which a mention gives its entity's full name: none, if it already does."""
+
+    start: int
+    end: int
+    chain: int
+    edits: list[Edit]
+
+
+@dataclass
+class Chunk:
+    """A range of the text, rewritten only as far as it must be to stand alone."""
+
+    start: int
+    end: int
+    text: str
+    chains: list[int]  # the ids of those that it mentions
+    edits: list[Edit] = field(default_factory=list)  # their ranges are in the document's text
 
 
 @dataclass
@@ -63,7 +108,12 @@ class Annotation:
     resolved_text: str | None = None
     edits: list[Edit] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # the document's, and RESULT_WARNINGS
-    explanations: dict[Span, Explanation] = field(default_factory=dict)  # by tokens; never stored
+    # By tokens. They are never stored, so they take no part in ==.
+    explanations: dict[Span, Explanation] = field(default_factory=dict, compare=False)
+    quotations: list[Quotation] = field(default_factory=list)
+    chunks: list[Chunk] = field(default_factory=list)
+    # What excerpts are made from, in the text's order. Only Parquet stores them.
+    namings: list[Naming] | None = field(default=None, repr=False)
 
     @property
     def id(self) -> str:

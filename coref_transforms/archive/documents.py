@@ -13,7 +13,7 @@ import pyarrow as pa
 from coref_transforms.archive.columns import Row, batch_to_rows, rows_to_batch
 from schemas.annotation import RESULT_WARNINGS
 from schemas.arrow import DOCUMENT_SCHEMA
-from schemas.document import Document, Gold, Original, Span, Syntax, Tokens
+from schemas.document import Document, Gold, Markup, Original, Span, Syntax, Tokens
 
 
 def documents_to_batch(documents: Iterable[Document]) -> pa.RecordBatch:
@@ -23,6 +23,7 @@ def documents_to_batch(documents: Iterable[Document]) -> pa.RecordBatch:
             "text": document.text,
             "metadata": to_json(document.metadata),
             "source": document.source,
+            "origin": to_json(document.origin),
             "warnings": document.warnings,
             "place": document.place,
             **given_row(document),
@@ -42,10 +43,13 @@ def given_row(document: Document) -> Row:
         "tokens": document.tokens and _tokens_row(document.tokens),
         "gold": document.gold and _gold_row(document.gold),
         "original": document.original and vars(document.original),
+        "markup": [each._asdict() for each in document.markup],
+        "turns": [{"start": start, "speaker": speaker} for start, speaker in document.turns],
     }
 
 
 def document_from_rows(row: Row, given: Row) -> Document:
+    """The fields that format version 1 lacks are left empty."""
     return Document(
         id=row["id"],
         text=row["text"],
@@ -56,6 +60,9 @@ def document_from_rows(row: Row, given: Row) -> Document:
         place=row.get("place", ""),
         warnings=[name for name in row["warnings"] if name not in RESULT_WARNINGS],
         original=given["original"] and Original(**given["original"]),
+        origin=json.loads(row.get("origin", "{}")),
+        markup=[Markup(**each) for each in given.get("markup", ())],
+        turns=[(each["start"], each["speaker"]) for each in given.get("turns", ())],
     )
 
 
@@ -120,12 +127,16 @@ def _gold_row(gold: Gold) -> Row:
         "chains": chains,
         "heads": _labelled_rows(gold.heads),
         "types": _labelled_rows(gold.types),
+        "unfitted": [
+            {"chain": chain, "start": start, "end": end} for chain, start, end in gold.unfitted
+        ],
     }
 
 
 def _gold_from_row(row: Row) -> Gold:
     chains = [[span_of(mention) for mention in mentions] for mentions in row["chains"]]
-    return Gold(chains, _labels(row["heads"]), _labels(row["types"]))
+    unfitted = [(each["chain"], each["start"], each["end"]) for each in row.get("unfitted", ())]
+    return Gold(chains, _labels(row["heads"]), _labels(row["types"]), unfitted)
 
 
 def _labelled_rows(labels: dict[Span, Any]) -> list[Row]:

@@ -17,7 +17,7 @@ from coref_transforms.archive.stamp import Stamp, parse_stamp
 from coref_transforms.archive.stored import batch_to_annotations
 from coref_transforms.formats.inputs import full_name, open_place
 from schemas.annotation import Annotation
-from schemas.arrow import ARCHIVE_SCHEMA
+from schemas.arrow import ARCHIVE_SCHEMAS
 from schemas.document import Document
 from schemas.errors import CorefbeamError
 
@@ -71,8 +71,9 @@ def recognise_output(document: Document) -> Annotation | None:
         return None
     record = document.metadata | {"id": document.id, "text": document.text}
     try:
-        if isinstance(record["metadata"], str):
-            record["metadata"] = json.loads(record["metadata"])
+        for name in ("metadata", "origin"):
+            if isinstance(record.get(name), str):
+                record[name] = json.loads(record[name])
         return annotation_from_record(record)
     except (ValueError, KeyError, TypeError) as error:
         raise CorefbeamError(
@@ -132,7 +133,7 @@ def _open_parquet(url: str) -> Iterator[tuple[Any, Stamp]]:
         try:
             parquet = pq.ParquetFile(stream, page_checksum_verification=True)
             stamp = parse_stamp(parquet.metadata.metadata, url)
-            if not parquet.schema_arrow.equals(ARCHIVE_SCHEMA):
+            if not any(map(parquet.schema_arrow.equals, ARCHIVE_SCHEMAS.values())):
                 raise ValueError("its columns are not those of its format version")
             yield parquet, stamp
         except CorefbeamError:

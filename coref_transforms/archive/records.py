@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from coref_transforms.archive.columns import Row
 from coref_transforms.archive.documents import span_of
 from schemas.analysis import Analysis, Candidates
-from schemas.annotation import Annotation, Chain, Edit, Mention
+from schemas.annotation import Annotation, Chain, Chunk, Edit, Mention, Quotation, Wording
 from schemas.document import Document, Gold, Ints, Tokens
 
 
@@ -27,9 +29,12 @@ def record_row(annotation: Annotation) -> Row:
         "text": document.text,
         "chains": [_chain_row(chain) for chain in annotation.chains],
         "resolved_text": annotation.resolved_text,
-        "edits": [vars(edit).copy() for edit in annotation.edits],
+        "edits": flat_rows(annotation.edits),
+        "chunks": [_chunk_row(chunk) for chunk in annotation.chunks],
+        "quotations": flat_rows(annotation.quotations),
         "metadata": document.metadata,
         "source": document.source,
+        "origin": document.origin,
         "warnings": list(annotation.warnings),
         "tokens": list(analysis.words),
         "token_starts": analysis.offsets[:, 0],
@@ -40,17 +45,17 @@ def record_row(annotation: Annotation) -> Row:
 
 
 def annotation_from_row(row: Row, document: Document, analysis: Analysis) -> Annotation:
-    chains = [
-        Chain(
-            chain["id"],
-            chain["name"],
-            chain["type"],
-            [Mention(**mention) for mention in chain["mentions"]],
-        )
-        for chain in row["chains"]
-    ]
-    edits = [Edit(**edit) for edit in row["edits"]]
-    return Annotation(document, analysis, chains, row["resolved_text"], edits, row["warnings"])
+    """The fields that format version 1 lacks are left empty."""
+    return Annotation(
+        document,
+        analysis,
+        [_chain_from_row(chain) for chain in row["chains"]],
+        row["resolved_text"],
+        edits_from_row(row),
+        row["warnings"],
+        quotations=[Quotation(**quotation) for quotation in row.get("quotations", ())],
+        chunks=[_chunk_from_row(chunk) for chunk in row.get("chunks", ())],
+    )
 
 
 def annotation_from_record(record: Row) -> Annotation:
@@ -62,6 +67,7 @@ def annotation_from_record(record: Row) -> Annotation:
         text=record["text"],
         metadata=record["metadata"],
         source=record["source"],
+        origin=record.get("origin", {}),
     )
     if record["gold_chains"] is not None:
         spans = [(start, end) for start, end in offsets.tolist()]
@@ -77,9 +83,42 @@ def token_offsets(row: Row) -> Ints:
     return np.column_stack([row["token_starts"], row["token_ends"]]).astype(np.int32)
 
 
+def flat_rows(items: Iterable[object]) -> list[Row]:
+    return [vars(item).copy() for item in items]
+
+
+def edits_from_row(row: Row) -> list[Edit]:
+    return [Edit(**edit) for edit in row["edits"]]
+
+
 def _chain_row(chain: Chain) -> Row:
-    mentions = [vars(mention).copy() for mention in chain.mentions]
-    return {"id": chain.id, "name": chain.name, "type": chain.type, "mentions": mentions}
+    return vars(chain) | {
+        "mentions": flat_rows(chain.mentions),
+        "aliases": flat_rows(chain.aliases),
+        "pronouns": flat_rows(chain.pronouns),
+        "members": list(chain.members),
+    }
+
+
+def _chain_from_row(row: Row) -> Chain:
+    return Chain(
+        row["id"],
+        row["name"],
+        row["type"],
+        [Mention(**mention) for mention in row["mentions"]],
+        [Wording(**alias) for alias in row.get("aliases", ())],
+        [Wording(**pronoun) for pronoun in row.get("pronouns", ())],
+        list(map(int, row.get("members", ()))),
+    )
+
+
+def _chunk_row(chunk: Chunk) -> Row:
+    return vars(chunk) | {"chains": list(chunk.chains), "edits": flat_rows(chunk.edits)}
+
+
+def _chunk_from_row(row: Row) -> Chunk:
+    chains = list(map(int, row["chains"]))
+    return Chunk(row["start"], row["end"], row["text"], chains, edits_from_row(row))
 
 
 def _sentence_rows(analysis: Analysis) -> list[Row]:

@@ -9,9 +9,15 @@ import pyarrow as pa
 
 from coref_transforms.archive.columns import Row, batch_to_rows, rows_to_batch
 from coref_transforms.archive.documents import document_from_rows, given_row, to_json
-from coref_transforms.archive.records import annotation_from_row, record_row, token_offsets
-from schemas.analysis import Analysis, Candidates
-from schemas.annotation import Annotation
+from coref_transforms.archive.records import (
+    annotation_from_row,
+    edits_from_row,
+    flat_rows,
+    record_row,
+    token_offsets,
+)
+from schemas.analysis import ENTITY_TYPES, Analysis, Candidates
+from schemas.annotation import Annotation, Naming
 from schemas.arrow import ARCHIVE_SCHEMA
 
 _TOKEN_ARRAYS = (
@@ -33,21 +39,25 @@ def batch_to_annotations(batch: pa.RecordBatch) -> list[Annotation]:
     annotations = []
     for row in batch_to_rows(batch):
         document = document_from_rows(row, row["analysis"]["given"])
-        annotations.append(annotation_from_row(row, document, _analysis_from_row(row)))
+        annotation = annotation_from_row(row, document, _analysis_from_row(row))
+        annotation.namings = _namings_from_rows(row["analysis"].get("namings"))
+        annotations.append(annotation)
     return annotations
 
 
 def _archive_row(annotation: Annotation) -> Row:
     analysis = annotation.analysis
     row = record_row(annotation)
-    row["metadata"] = to_json(row["metadata"])
+    row["metadata"], row["origin"] = to_json(row["metadata"]), to_json(row["origin"])
     row["analysis"] = {
         **{name: getattr(analysis, name) for name in _TOKEN_ARRAYS},
         "scheme": analysis.scheme,
         "speaker_names": analysis.speaker_names,
+        "type_names": ENTITY_TYPES,
         "head_distances": analysis.heads - np.arange(len(analysis.heads), dtype=np.int32),
         "candidates": _candidates_row(analysis.candidates),
         "given": given_row(annotation.document),
+        "namings": _naming_rows(annotation.namings),
     }
     return row
 
@@ -67,6 +77,18 @@ def _analysis_from_row(row: Row) -> Analysis:
         candidates=_candidates_from_row(stored["candidates"]),
         **{name: stored[name] for name in _TOKEN_ARRAYS},
     )
+
+
+def _naming_rows(namings: list[Naming] | None) -> list[Row] | None:
+    if namings is None:
+        return None
+    return [vars(naming) | {"edits": flat_rows(naming.edits)} for naming in namings]
+
+
+def _namings_from_rows(rows: list[Row] | None) -> list[Naming] | None:
+    if rows is None:
+        return None
+    return [Naming(row["start"], row["end"], row["chain"], edits_from_row(row)) for row in rows]
 
 
 def _candidates_row(candidates: Candidates) -> Row:

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from coref_transforms.decoders import confidences, decode
 from coref_transforms.features import MentionTable
+from coref_transforms.features.categories import Flags
+from coref_transforms.formats.prose import Prose
 from coref_transforms.mentions import detect_mentions, given_mentions
 from coref_transforms.models import Model
 from coref_transforms.resolution.language import is_english
@@ -15,7 +19,7 @@ from coref_transforms.resolution.settings import Settings
 from schemas.analysis import Analysis
 from schemas.annotation import ILP_WORK_LIMIT, NOT_ENGLISH, Annotation, Chain, Explanation, Mention
 from schemas.clustering import Join, Mentions
-from schemas.document import Document, Span
+from schemas.document import Document, Ints, Span
 from schemas.errors import CorefbeamError
 
 
@@ -33,9 +37,12 @@ def analyse(
 ) -> Analysis:
     given = _gold_spans(document) if settings.gold_mentions else None
     if settings.from_text:
-        document = Document(document.id, document.text)
+        document = Document(document.id, document.text, markup=document.markup)
     scheme = model.choose_scheme(settings.scheme)
-    return model.analyser.analyse(document, scheme, given, settings.given_syntax, on_progress)
+    prose = Prose(document)
+    return prose.restore(
+        model.analyser.analyse(prose.document, scheme, given, settings.given_syntax, on_progress)
+    )
 
 
 def find_mentions(
@@ -53,12 +60,15 @@ def build_annotation(
     table = MentionTable(analysis, mentions, model.lexicons)
     clustering = decode(table, scorers, settings.decoding)
     spans: list[Span] = [(start, end) for start, end in mentions.spans.tolist()]
+    # Code is dropped only now, so that an "it" which stands for it gets no other name.
+    in_code = _within(document.verbatim, analysis.offsets[mentions.heads, 0]).tolist()
     groups = [_without_crossings(chain, spans) for chain in clustering.chains]
     confidence = confidences(table, groups, scorers.confidence).astype(float).round(3).tolist()
 
     # A lone mention is reported only where the scheme marks such, and the detector is sure.
     least = scorers.weights.detector.tuned.get("singleton_threshold", 0.5)
     stands_alone = ((mentions.scores >= least) & scorers.weights.keeps_singletons).tolist()
+    groups = [[row for row in chain if not in_code[row]] for chain in groups]
     groups = [_confident(chain, confidence, settings.min_confidence) for chain in groups]
     groups = [rows for rows in groups if len(rows) > 1 or (rows and stands_alone[rows[0]])]
 
@@ -109,6 +119,10 @@ def _gold_spans(document: Document) -> list[Span]:
             "it has no gold mentions: give CoNLL, CoNLL-U or jsonlines with chains"
         )
     return [span for chain in document.gold.chains for span in chain]
+
+
+def _within(ranges: Sequence[Span], places: Ints) -> Flags:
+    return np.searchsorted(np.ravel(ranges), places, side="right") % 2 == 1
 
 
 def _without_crossings(chain: list[int], spans: Sequence[Span]) -> list[int]:

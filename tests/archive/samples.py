@@ -5,8 +5,8 @@ import dataclasses
 import numpy as np
 
 from schemas.analysis import Analysis, Candidates
-from schemas.annotation import Annotation, Chain, Edit, Mention
-from schemas.document import Document, Gold, Original, Syntax, Tokens
+from schemas.annotation import Annotation, Chain, Chunk, Edit, Mention, Naming, Quotation, Wording
+from schemas.document import Document, Gold, Markup, Original, Syntax, Tokens
 
 WORDS = "Zoë fed her 🐈 . It slept . Then she left".split()
 
@@ -31,7 +31,7 @@ def sample_annotation(words=WORDS, *, seed=0, given=False, metadata=None):
     if given:
         _add_given(document, words, offsets)
     mentions = [
-        Mention(*offsets[token], words[token], token, token + 1, random.random(), token)
+        Mention(*offsets[token], words[token], token, token + 1, random.random(), token, "name")
         for token in range(0, len(words), 4)
     ]
     annotation = Annotation(document, _analysis(words, offsets, random), [])
@@ -40,7 +40,12 @@ def sample_annotation(words=WORDS, *, seed=0, given=False, metadata=None):
         annotation.chains.append(Chain(1, None, "unknown", mentions[1::2]))
     if seed % 2:
         annotation.resolved_text = "Zoë " + text
-        annotation.edits = [Edit(0, 0, "Zoë ", 0)]
+        annotation.edits = [Edit(0, 0, "Zoë ", 0, 0.97)]
+        annotation.chunks = [Chunk(0, 3, "Zoë Zoë", [0, 1], annotation.edits)]
+        annotation.namings = [Naming(0, 3, 0, annotation.edits), Naming(4, 7, 1, [])]
+        annotation.quotations = [Quotation(0, 3, 1, 0.9), Quotation(4, 7, None, 0.0)]
+        annotation.chains.append(Chain(2, "Z", "", [], [Wording("Z", 2)], [Wording("it", 1)], [0]))
+        document.origin = {"member": "a.txt", "pages": [[0, 3]]}
         annotation.warnings = ["not_english"]
     return annotation
 
@@ -51,7 +56,8 @@ def _add_given(document, words, offsets):
     syntax = Syntax(["NN"] * count, list(range(-1, count - 1)), ["dep"] * count)
     labels = dict.fromkeys(spans, "person")
     document.tokens = Tokens(words, offsets, [0][:count], ["A"] * count, syntax, labels)
-    document.gold = Gold([spans], {span: span[0] for span in spans}, labels)
+    document.gold = Gold([spans], {span: span[0] for span in spans}, labels, [(0, 1, 2)])
+    document.markup, document.turns = [Markup(0, 1, "x")], [(0, "Ann")]
     document.original = Original("conllu", "# newdoc id = a\n")
 
 

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
@@ -19,7 +20,7 @@ from coref_transforms.archive import (
     read_stamp,
 )
 from coref_transforms.archive.stored import annotations_to_batch, batch_to_annotations
-from schemas.arrow import RECORD_SCHEMA
+from schemas.arrow import ARCHIVE_SCHEMAS, RECORD_SCHEMA
 from schemas.document import Document
 from tests.archive.samples import plain, sample_annotation
 
@@ -61,11 +62,26 @@ def test_parts_lose_nothing(tmp_path_factory, items):
     assert list(map(annotation_record, from_lines)) == list(map(annotation_record, items))
 
 
+def test_records_of_version_1_open_whole_and_can_be_written_again(tmp_path, repository):
+    folder = repository / "tests" / "fixtures" / "archive-v1"
+    items = list(read_output(folder))
+    assert plain(list(read_part(write(tmp_path, items)))) == plain(items)
+    columns = ARCHIVE_SCHEMAS[1]
+    rows = pq.read_table(folder / "documents").to_pylist()
+    assert (
+        pa.Table.from_pylist(annotations_to_batch(items).to_pylist(), columns).to_pylist() == rows
+    )
+
+    lines = tmp_path / "part-1.jsonl"
+    lines.write_text("\n".join(json.dumps(row | {"metadata": {}}) for row in rows))
+    assert [item.chains for item in read_part(lines)] == [item.chains for item in items]
+
+
 def test_parquet_and_json_lines_hold_the_same_fields(tmp_path):
     items = [sample_annotation(seed=1, given=True, metadata={"year": 1}), sample_annotation()]
     rows = pq.read_table(write(tmp_path, items), columns=RECORD_SCHEMA.names).to_pylist()
     for row in rows:
-        row["metadata"] = json.loads(row["metadata"])
+        row["metadata"], row["origin"] = json.loads(row["metadata"]), json.loads(row["origin"])
     lines = write(tmp_path, items, "jsonl").read_text(encoding="utf-8").splitlines()
     assert [json.loads(line) for line in lines] == rows
     assert rows[0]["sentences"][0] == {"start": 0, "end": 15, "token_start": 0, "token_end": 5}
@@ -89,7 +105,7 @@ def test_parts_with_unlike_metadata_are_one_table(tmp_path):
 def test_a_part_names_its_model_and_settings(tmp_path):
     path = write(tmp_path, [])
     assert read_stamp(path) == STAMP
-    assert json.loads(pq.read_schema(path).metadata[b"corefbeam"])["format_version"] == 1
+    assert json.loads(pq.read_schema(path).metadata[b"corefbeam"])["format_version"] == 2
 
 
 def test_a_large_part_keeps_its_order_over_row_groups(tmp_path):
