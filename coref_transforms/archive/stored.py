@@ -53,7 +53,7 @@ def _archive_row(annotation: Annotation) -> Row:
         **{name: getattr(analysis, name) for name in _TOKEN_ARRAYS},
         "scheme": analysis.scheme,
         "speaker_names": analysis.speaker_names,
-        "type_names": ENTITY_TYPES,
+        "type_names": analysis.type_names,
         "head_distances": analysis.heads - np.arange(len(analysis.heads), dtype=np.int32),
         "candidates": _candidates_row(analysis.candidates),
         "given": given_row(annotation.document),
@@ -74,6 +74,7 @@ def _analysis_from_row(row: Row) -> Analysis:
         speaker_names=stored["speaker_names"],
         heads=stored["head_distances"] + np.arange(length, dtype=np.int32),
         scheme=stored["scheme"],
+        type_names=tuple(stored.get("type_names", ENTITY_TYPES)),
         candidates=_candidates_from_row(stored["candidates"]),
         **{name: stored[name] for name in _TOKEN_ARRAYS},
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Kind
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
-from schemas.analysis import ENTITY_TYPES, TAG
+from schemas.analysis import TAG
 
 _LONGEST = 7  # words; a longer description is cut after its head
 _MANY_USES = 50
@@ -59,7 +59,7 @@ def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
     votes = [kind for kind in votes if kind] or table.analysis.entity_types[
         table.head[rows]
     ].tolist()
-    return ENTITY_TYPES[max(dict.fromkeys(votes), key=votes.count)]
+    return table.analysis.type_names[max(dict.fromkeys(votes), key=votes.count)]
 
 
 def _usual_spelling(table: MentionTable, rows: Sequence[int]) -> int:

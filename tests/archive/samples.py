@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from schemas.analysis import Analysis, Candidates
+from schemas.analysis import ENTITY_TYPES, Analysis, Candidates
 from schemas.annotation import Annotation, Chain, Chunk, Edit, Mention, Naming, Quotation, Wording
 from schemas.document import Document, Gold, Markup, Original, Syntax, Tokens
 
@@ -14,7 +14,7 @@ WORDS = "Zoë fed her 🐈 . It slept . Then she left".split()
 def plain(value):
     """Nested values that == can compare, with each array's type and shape."""
     if dataclasses.is_dataclass(value):
-        return {name: plain(item) for name, item in vars(value).items()}
+        return {name: plain(item) for name, item in vars(value).items() if name[0] != "_"}
     if isinstance(value, np.ndarray):
         return value.dtype.name, value.shape, value.tolist()
     if isinstance(value, list):
@@ -90,5 +90,6 @@ def _analysis(words, offsets, random):
         relations=integers(0, 30),
         entity_types=integers(0, 10),
         scheme="gum",
+        type_names=(*ENTITY_TYPES, "gene"),
         candidates=candidates,
     )

@@ -62,6 +62,13 @@ def test_parts_lose_nothing(tmp_path_factory, items):
     assert list(map(annotation_record, from_lines)) == list(map(annotation_record, items))
 
 
+def test_annotations_compare_by_content():
+    changed = sample_annotation(seed=1, given=True)
+    assert batch_to_annotations(annotations_to_batch([changed])) == [changed]
+    changed.analysis.candidates.scores[0] += 1
+    assert changed != sample_annotation(seed=1, given=True)
+
+
 def test_records_of_version_1_open_whole_and_can_be_written_again(tmp_path, repository):
     folder = repository / "tests" / "fixtures" / "archive-v1"
     items = list(read_output(folder))
