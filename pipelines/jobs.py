@@ -13,11 +13,11 @@ from coref_transforms.archive import Stamp
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings
 from coref_transforms.runs.folder import REPORT, OutputFolder
-from coref_transforms.runs.locking import locked
 from coref_transforms.runs.planning import Plan
 from coref_transforms.runs.report import build_report
 from coref_transforms.runs.summary import Scoring, Summary
 from coref_transforms.runs.work import Job
+from coref_transforms.storage import locked
 from pipelines.runners import Execution, run_shards
 from schemas.errors import CorefbeamError
 
@@ -58,7 +58,7 @@ def run_job(
         "scoring": vars(job.scoring),
     }
     folder.refuse_if_foreign()  # before the lock, whose file would mark the folder as our output
-    with locked(folder):
+    with locked(folder, ".corefbeam/lock"):
         was_cut_short = folder.claim(job.run, identity, overwrite)
         finished, total = folder.finished()
         plan = planner(folder, finished)

@@ -8,58 +8,55 @@ import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from coref_transforms.archive.records import annotation_from_record
 from coref_transforms.archive.stamp import Stamp, parse_stamp
 from coref_transforms.archive.stored import batch_to_annotations
-from coref_transforms.formats.inputs import full_name, open_place
+from coref_transforms.storage import Folder, Place, is_web, name_of, open_input
 from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMAS
 from schemas.document import Document
 from schemas.errors import CorefbeamError
 
-Place = str | os.PathLike[str]
+Location = str | os.PathLike[str]
 
 _PART = re.compile(r"part-[0-9a-f]+\.(parquet|jsonl|conllu|conll)")  # Spark's have hyphens
 _BATCH_ROWS = 256
 
 
-def find_parts(folder: Place) -> list[str]:
+def find_parts(folder: Location) -> list[str]:
     """The parts of an output folder, or of its `documents`, by name; none if it is neither."""
-    filesystem, path = open_place(os.fspath(folder))
-    filesystem.invalidate_cache()
-    documents = posixpath.join(path, "documents")
-    if filesystem.isdir(documents):
-        path = documents
-    elif not filesystem.isdir(path):
+    if is_web(os.fspath(folder)) or not _is_folder(place := Place(folder)):
         return []
-    parts = sorted(name for name in filesystem.ls(path, detail=False) if _is_part(name))
-    return [full_name(filesystem, part) for part in parts]
+    root = Folder(place.url)
+    names = root.sizes("documents") or root.sizes("")
+    return [root.url_of(name.lstrip("/")) for name in sorted(names) if _is_part(name)]
 
 
-def read_output(folder: Place) -> Iterator[Annotation]:
+def read_output(folder: Location) -> Iterator[Annotation]:
     """Every record of a Parquet or JSON Lines output folder."""
     parts = find_parts(folder)
     if not parts:
         raise CorefbeamError(
-            f"{os.fspath(folder)}: found no documents/part-* files. "
+            f"{name_of(os.fspath(folder))}: found no documents/part-* files. "
             "Give the output folder of `corefbeam annotate`."
         )
     for part in parts:
         yield from read_part(part)
 
 
-def read_part(url: Place) -> Iterator[Annotation]:
+def read_part(url: Location) -> Iterator[Annotation]:
     """A part's records. Those of JSON Lines lack the analysis beyond tokens and sentences."""
     url = os.fspath(url)
-    if url.endswith(".jsonl"):
+    if _extension(url) == ".jsonl":
         return _read_json_lines(url)
-    if url.endswith((".conll", ".conllu")):
+    if _extension(url) in (".conll", ".conllu"):
         raise CorefbeamError(
-            f"{url}: a CoNLL part holds no records. Annotate with --format parquet or jsonl."
+            f"{name_of(url)}: a CoNLL part holds no records. Annotate with --format parquet "
+            "or jsonl."
         )
     return _read_parquet(url)
 
@@ -88,7 +85,7 @@ class Footer(NamedTuple):
     size: int  # of the compressed columns
 
 
-def read_footer(url: Place) -> Footer:
+def read_footer(url: Location) -> Footer:
     """What a Parquet part says of itself, without reading its records."""
     with _open_parquet(os.fspath(url)) as (parquet, stamp):
         metadata = parquet.metadata
@@ -101,7 +98,7 @@ def read_footer(url: Place) -> Footer:
         return Footer(stamp, metadata.num_rows, tokens, size)
 
 
-def read_stamp(url: Place) -> Stamp:
+def read_stamp(url: Location) -> Stamp:
     return read_footer(url).stamp
 
 
@@ -109,12 +106,13 @@ def _is_part(path: str) -> bool:
     return bool(_PART.fullmatch(posixpath.basename(path)))
 
 
-def _open(url: str) -> IO[bytes]:
-    filesystem, path = open_place(url)
-    try:
-        return filesystem.open(path, "rb")
-    except OSError as error:
-        raise CorefbeamError(f"{url}: cannot open the part: {error}") from error
+def _is_folder(place: Place) -> bool:
+    place.filesystem.invalidate_cache()
+    return not place.path.strip("/") or place.filesystem.isdir(place.path)
+
+
+def _extension(url: str) -> str:
+    return posixpath.splitext(Place(url).path)[1]
 
 
 def _damaged(place: str, error: Exception) -> CorefbeamError:
@@ -129,17 +127,17 @@ def _damaged(place: str, error: Exception) -> CorefbeamError:
 def _open_parquet(url: str) -> Iterator[tuple[Any, Stamp]]:
     import pyarrow.parquet as pq
 
-    with _open(url) as stream:
+    with open_input(url) as stream:
         try:
             parquet = pq.ParquetFile(stream, page_checksum_verification=True)
-            stamp = parse_stamp(parquet.metadata.metadata, url)
+            stamp = parse_stamp(parquet.metadata.metadata, name_of(url))
             if not any(map(parquet.schema_arrow.equals, ARCHIVE_SCHEMAS.values())):
                 raise ValueError("its columns are not those of its format version")
             yield parquet, stamp
         except CorefbeamError:
             raise
         except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
-            raise _damaged(url, error) from error
+            raise _damaged(name_of(url), error) from error
 
 
 def _read_parquet(url: str) -> Iterator[Annotation]:
@@ -153,12 +151,12 @@ def _read_parquet(url: str) -> Iterator[Annotation]:
 
 
 def _read_json_lines(url: str) -> Iterator[Annotation]:
-    with _open(url) as stream:
+    with open_input(url) as stream:
         for number, line in enumerate(stream, start=1):
             if not line.strip():
                 continue
             try:
                 annotation = annotation_from_record(json.loads(line))
             except (ValueError, KeyError, TypeError, RecursionError) as error:
-                raise _damaged(f"{url}, line {number}", error) from error
+                raise _damaged(f"{name_of(url)}, line {number}", error) from error
             yield annotation

@@ -5,40 +5,46 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+import stat
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from coref_transforms.formats.strays import extension_of, skip_reason, stem_of
+from coref_transforms.storage import STANDARD_INPUT, Place, cause_of, is_web, name_of, with_retries
 from schemas.errors import CorefbeamError
 
-STANDARD_INPUT = "-"
 STATE_FOLDER = ".corefbeam"  # an output folder is known by it
 
 _WRITTEN = (f"{STATE_FOLDER}/", "documents/", "rejected/", "report.json")
-_COMPRESSION = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _GLOB = re.compile(r"[*?\[]")
-_NO_DOCUMENT = re.compile(
-    r"(licen[cs]e|copying|readme)([-_. ].*)?|(notice|changelog|sources?|requirements)(\.\w+)?"
-    r"|_success|thumbs\.db|desktop\.ini|~\$.*|.*~",
-    re.IGNORECASE,
-)
+_VERSION_KEYS = ("ETag", "etag", "generation")
+
+Details = dict[str, Any]
+"""What a file system says of a file."""
 
 
 @dataclass(frozen=True)
 class InputFile:
-    url: str
+    url: str  # It may hold secrets, so records and messages use `source`.
     name: str  # its path within the folder that was named
     is_named: bool  # by the user, and so never skipped
+    size: int | None = None  # in bytes, where that is known before reading
+    version: str | None = None  # changes whenever the content does, where the storage tells
+    copy_of: str | None = None  # the pipe whose content `url` holds
+
+    @property
+    def source(self) -> str:
+        return self.copy_of or name_of(self.url)
 
     @property
     def extension(self) -> str:
-        return posixpath.splitext(_COMPRESSION.sub("", self.name))[1][1:].lower()
+        return extension_of(self.name)
 
     @property
     def stem(self) -> str:
-        """The name without extensions, which ids are made from."""
-        name = _COMPRESSION.sub("", self.name)
-        return name if self.extension.isdigit() else posixpath.splitext(name)[0]
+        return stem_of(self.name)
 
 
 @dataclass(frozen=True)
@@ -50,44 +56,33 @@ class Skipped:
 
 
 def open_place(place: str) -> tuple[Any, str]:
-    """The fsspec file system and path. A local path is taken literally, "::" and all."""
-    import fsspec
-
-    if "://" not in place:
-        return fsspec.filesystem("file"), os.path.abspath(os.path.expanduser(place))
-    try:
-        return fsspec.core.url_to_fs(place)
-    except (ImportError, ValueError) as error:
-        raise CorefbeamError(
-            f"{place}: {error}. For S3, install corefbeam with its `s3` extra"
-        ) from error
+    opened = Place(place)
+    return opened.filesystem, opened.path
 
 
 def full_name(filesystem: Any, path: str) -> str:
     if "file" in filesystem.protocol:
         return path
     url, options = filesystem.unstrip_protocol(path), filesystem.storage_options
-    if not options.get("host"):
-        return url
-    # HDFS and the like keep the host apart from the path. A password must not reach the records.
-    host = options["host"]
-    if user := options.get("username") or options.get("user"):
-        host = f"{user}@{host}"
-    if "port" in options:
-        host = f"{host}:{options['port']}"
-    return url.replace(":///", f"://{host}/", 1)
+    return (
+        url.replace(":///", f"://{options['host']}:{options['port']}/", 1)
+        if "port" in options
+        else url
+    )
 
 
-def find_inputs(places: Iterable[str]) -> list[InputFile | Skipped]:
+def find_inputs(places: Iterable[str | os.PathLike[str]]) -> list[InputFile | Skipped]:
     """Each file once, in the order given, and by name within a folder."""
     found: dict[str, InputFile | Skipped] = {}
-    for place in places:
+    for place in map(os.fspath, places):
         try:
-            files = list(_expand(os.fspath(place)))
+            files = with_retries(_expand, place)
         except CorefbeamError:
             raise
         except Exception as error:  # Each storage client has exception types of its own.
-            raise CorefbeamError(f"{place}: cannot list it: {error}. Check your access") from error
+            raise CorefbeamError(
+                f"{name_of(place)}: cannot list it: {cause_of(error)}. Check your access"
+            ) from None
         for file in files:
             key = file.url if isinstance(file, InputFile) else file.source
             if key not in found or isinstance(found[key], Skipped):
@@ -95,31 +90,56 @@ def find_inputs(places: Iterable[str]) -> list[InputFile | Skipped]:
     return list(found.values())
 
 
-def _expand(place: str) -> Iterator[InputFile | Skipped]:
-    if place == STANDARD_INPUT:
-        yield InputFile(place, "stdin", True)
-        return
-    filesystem, path = open_place(place)
-    filesystem.invalidate_cache()
-    is_web = place.startswith(("http://", "https://"))
-    if not is_web and filesystem.isdir(path):
-        yield from _sort_out(filesystem, _files_under(filesystem, path), path)
-    elif is_web or filesystem.exists(path):
-        name = posixpath.basename(path.partition("?")[0] if is_web else path)
-        yield InputFile(full_name(filesystem, path), name, True)
-    elif (wildcard := _GLOB.search(path)) and (matches := filesystem.glob(path, detail=True)):
-        paths: set[str] = set()
-        for match, details in matches.items():
-            is_folder = details["type"] == "directory"
-            paths.update(_files_under(filesystem, match) if is_folder else [match])
-        yield from _sort_out(filesystem, paths, posixpath.dirname(path[: wildcard.start()]))
-    else:
-        raise CorefbeamError(f"{place}: there is no such file or folder. Check the name")
+def _expand(given: str) -> list[InputFile | Skipped]:
+    if given == STANDARD_INPUT:
+        return [InputFile(given, "stdin", True)]
+    if is_web(given):
+        return [InputFile(given, posixpath.basename(name_of(given)), True)]
+    place = Place(given)
+    place.filesystem.invalidate_cache()
+    details = _details(place, place.path)
+    if details and details["type"] == "directory":
+        return list(_sort_out(place, _files_under(place, place.path), place.path))
+    if details:
+        return [_input_file(place.url, posixpath.basename(place.path), True, details)]
+    if (wildcard := _GLOB.search(place.path)) and (matches := _matches(place)):
+        return list(_sort_out(place, matches, posixpath.dirname(place.path[: wildcard.start()])))
+    raise CorefbeamError(f"{name_of(given)}: there is no such file or folder. Check the name")
 
 
-def _files_under(filesystem: Any, folder: str) -> list[str]:
-    if "file" not in filesystem.protocol:
-        return [path for path in filesystem.find(folder) if not path.endswith("/")]
+def _details(place: Place, path: str) -> Details | None:
+    """Only a file that is certainly not there gives None: fsspec's `exists` hides any fault."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        if not place.is_local:
+            return place.filesystem.info(path) if path.strip("/") else {"type": "directory"}
+        if os.name == "nt" and re.search(r"[*?]", path):  # no name there, and an error to ask for
+            return None
+        found = os.stat(path)
+        if not stat.S_ISREG(found.st_mode):
+            return {"type": "directory" if stat.S_ISDIR(found.st_mode) else "pipe"}
+        version = f"{found.st_ino} {found.st_mtime_ns} {found.st_ctime_ns}"
+        return {"type": "file", "size": found.st_size, "etag": version}
+    return None
+
+
+def _matches(place: Place) -> dict[str, Details]:
+    files: dict[str, Details] = {}
+    for path, details in place.filesystem.glob(place.path, detail=True, **_strict(place)).items():
+        if place.is_local:
+            details = _local_details(place, path)
+        files |= _files_under(place, path) if details["type"] == "directory" else {path: details}
+    return files
+
+
+def _strict(place: Place) -> dict[str, str]:
+    """A file system that walks its folders would pass over one that it cannot list."""
+    return {} if place.filesystem.async_impl else {"on_error": "raise"}
+
+
+def _files_under(place: Place, folder: str) -> dict[str, Details]:
+    if not place.is_local:
+        found = place.filesystem.find(folder, detail=True, **_strict(place))
+        return {path: details for path, details in found.items() if not path.endswith("/")}
 
     def fail(error: OSError) -> None:
         raise error
@@ -134,23 +154,35 @@ def _files_under(filesystem: Any, folder: str) -> list[str]:
         seen.add(real)
         folders.sort()
         paths += [posixpath.join(parent.replace(os.sep, "/"), name) for name in files]
-    return paths
+    return {path: _local_details(place, path) for path in paths}
 
 
-def _sort_out(filesystem: Any, paths: Iterable[str], root: str) -> Iterator[InputFile | Skipped]:
-    names = sorted(path.removeprefix(root).lstrip("/") for path in paths)
+def _local_details(place: Place, path: str) -> Details:
+    """A broken link stays listed, so that reading it fails: its disk may only be away."""
+    with suppress(OSError):
+        if details := _details(place, path):
+            return details
+    return {"type": "file", "size": 0}
+
+
+def _sort_out(place: Place, files: dict[str, Details], root: str) -> Iterator[InputFile | Skipped]:
+    paths = {path.lstrip("/").removeprefix(root.strip("/")).lstrip("/"): path for path in files}
     marker = f"/{STATE_FOLDER}/"
-    outputs = {f"/{name}".partition(marker)[0] + "/" for name in names if marker in f"/{name}"}
+    outputs = {f"/{name}".partition(marker)[0] + "/" for name in paths if marker in f"/{name}"}
     written = ("/",) if "/" in outputs else tuple(a + b for a in outputs for b in _WRITTEN)
-    for name in names:
-        url = full_name(filesystem, posixpath.join(root, name))
+    for name, path in sorted(paths.items()):
         if f"/{name}".startswith(written) and not (
             "/" in outputs and name.startswith("documents/")
         ):
             continue  # an earlier run's output must not become the next one's input
-        if "/." in f"/{name}" or "__MACOSX/" in name:
-            yield Skipped(url, "hidden")
-        elif _NO_DOCUMENT.fullmatch(posixpath.basename(name)):
-            yield Skipped(url, "by its name, it is no document")
+        url = place.url_of(path)
+        is_pipe = files[path]["type"] == "pipe"
+        if reason := skip_reason(name) or "a pipe, socket or device" * is_pipe:
+            yield Skipped(name_of(url), reason)
         else:
-            yield InputFile(url, name, False)
+            yield _input_file(url, name, False, files[path])
+
+
+def _input_file(url: str, name: str, is_named: bool, details: Details) -> InputFile:
+    version = next((str(details[key]) for key in _VERSION_KEYS if key in details), None)
+    return InputFile(url, name, is_named, details.get("size"), version)

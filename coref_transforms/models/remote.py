@@ -7,7 +7,6 @@ import hashlib
 import os
 import shutil
 import tempfile
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,47 +22,33 @@ from coref_transforms.models.description import (
     is_model_file,
     parse_description,
 )
+from coref_transforms.storage import Place, cause_of, is_url, name_of, replacing, with_retries
 from schemas.errors import CorefbeamError
 
-
-def is_url(place: str) -> bool:
-    return "://" in place
+__all__ = ["fetch_model", "file_system", "is_url", "replacing"]
 
 
 @contextmanager
 def file_system(place: str, action: str) -> Iterator[tuple[Any, str]]:
     """The file system and path of a place, with its failures turned into readable errors."""
-    import fsspec
-
     try:
-        fs, root = fsspec.core.url_to_fs(place)
-        yield fs, root.rstrip("/")
+        opened = Place(place)
+        yield opened.filesystem, opened.path.rstrip("/")
     except CorefbeamError:
         raise
     except Exception as error:  # Each storage client has exception types of its own.
         raise CorefbeamError(
-            f"cannot {action} the model at {place}: {error or type(error).__name__}. Check the "
+            f"cannot {action} the model at {name_of(place)}: {cause_of(error)}. Check the "
             "place and your access to it"
         ) from error
-
-
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A path to write to, which then becomes `target` whole or not at all."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = target.with_name(f".{target.name}.{uuid.uuid4().hex}")
-    try:
-        yield unfinished
-        os.replace(unfinished, target)
-    finally:
-        unfinished.unlink(missing_ok=True)
 
 
 def fetch_model(url: str) -> Path:
     """A local folder with the model's files. Only model.json is fetched again next time."""
     with file_system(url, "read") as (fs, root):
+        url = name_of(url)
         try:
-            data = fs.cat_file(f"{root}/{DESCRIPTION_FILE}")
+            data = with_retries(fs.cat_file, f"{root}/{DESCRIPTION_FILE}")
         except FileNotFoundError:
             return _fetch_undescribed(fs, root, url)
         checksums = parse_description(data, url)["checksums"]
@@ -74,7 +59,7 @@ def fetch_model(url: str) -> Path:
                 continue
             with replacing(target) as unfinished:
                 try:
-                    fs.get_file(f"{root}/{name}", str(unfinished))
+                    with_retries(fs.get_file, f"{root}/{name}", str(unfinished))
                 except FileNotFoundError as error:
                     raise damaged(url, f"{name} is missing") from error
                 if file_checksum(unfinished) != checksum:
@@ -88,13 +73,13 @@ def _fetch_undescribed(fs: Any, root: str, url: str) -> Path:
     """An encoder without weights has no checksums to cache it by, so its copy is temporary."""
     folder = _temporary_folder()
     for part in (ENCODER, LEXICONS):
-        for path in fs.find(f"{root}/{part}"):
+        for path in with_retries(fs.find, f"{root}/{part}"):
             name = path.removeprefix(f"{root}/")
             if name.endswith("/") or not is_model_file(Path(name)):
                 continue
             check_file_name(name, url)
             with replacing(folder / name) as unfinished:
-                fs.get_file(path, str(unfinished))
+                with_retries(fs.get_file, path, str(unfinished))
     return folder
 
 

@@ -49,6 +49,7 @@ class OutputFolder:
         self.filesystem, path = open_place(place)
         self.root = path.rstrip("/") or "/"
         self.url = full_name(self.filesystem, self.root)
+        self.name = self.url
         self.is_local = "file" in self.filesystem.protocol
 
     def path(self, name: str) -> str:

@@ -2,7 +2,6 @@ from collections import Counter
 
 import pytest
 
-from coref_transforms.runs import locking
 from coref_transforms.runs.folder import REPORT, OutputFolder
 from coref_transforms.runs.summary import Summary
 from schemas.errors import CorefbeamError
@@ -52,18 +51,3 @@ def test_a_proof_that_cannot_be_fetched_is_an_error_and_not_a_smaller_total(fold
 def test_a_damaged_proof_proves_nothing(folder, proof):
     folder.write(f".corefbeam/done/{SHARD}", proof)
     assert folder.finished() == (set(), Summary())
-
-
-def test_a_lease_shuts_out_a_second_run_until_its_holder_falls_silent(tmp_path, monkeypatch):
-    folder = OutputFolder(f"memory://{tmp_path}")
-    monkeypatch.setattr(locking, "_RENEWAL_SECONDS", 0.05)
-    with (
-        locking.locked(folder),
-        pytest.raises(CorefbeamError, match="another run"),
-        locking.locked(folder),
-    ):
-        pass
-    monkeypatch.setattr(locking, "_LEASE_SECONDS", 0.1)
-    folder.write(".corefbeam/lock", silent := b'{"host": "elsewhere.invalid", "pid": 1}')
-    with locking.locked(folder):
-        assert folder.read(".corefbeam/lock") != silent
