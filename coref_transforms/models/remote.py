@@ -52,7 +52,7 @@ def fetch_model(url: str) -> Path:
         except FileNotFoundError:
             return _fetch_undescribed(fs, root, url)
         checksums = parse_description(data, url)["checksums"]
-        folder = _cache_folder() / hashlib.sha256(data).hexdigest()[:32]
+        folder = cache_folder() / hashlib.sha256(data).hexdigest()[:32]
         for name, checksum in checksums.items():
             target = folder / name
             if target.is_file() and file_checksum(target) == checksum:
@@ -83,7 +83,7 @@ def _fetch_undescribed(fs: Any, root: str, url: str) -> Path:
     return folder
 
 
-def _cache_folder() -> Path:
+def cache_folder() -> Path:
     try:
         caches = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         folder = caches / "corefbeam" / "models"
@@ -97,3 +97,6 @@ def _temporary_folder() -> Path:
     folder = tempfile.mkdtemp(prefix="corefbeam-model-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
+
+
+_cache_folder = cache_folder
