@@ -6,9 +6,10 @@ import dataclasses
 from argparse import Namespace
 from typing import TYPE_CHECKING, Any
 
-from pipelines.argument_types import SHARE, fill
+from pipelines.argument_types import COUNT, POSITIVE, SHARE, fill
 from schemas.choices import DECODERS, ILP_STRATEGIES
 from schemas.errors import UsageError
+from schemas.rewriting import DEFAULT_RESOLVE_CONFIDENCE, RESOLVE_STYLES
 
 if TYPE_CHECKING:
     from coref_transforms.features import PairWindows
@@ -46,10 +47,28 @@ def add_decoding_options(parser: Any) -> None:
 
 
 def add_rewriting_options(parser: Any) -> None:
-    group = parser.add_argument_group("resolved text")
+    group = parser.add_argument_group("resolved text and chunks")
     group.add_argument("--resolved-text", action="store_true", help="replace pronouns by names")
     group.add_argument(
         "--resolve-descriptions", action="store_true", help='replace "the company" and the like too'
+    )
+    group.add_argument(
+        "--resolve-confidence",
+        type=SHARE,
+        metavar="P",
+        help=f"the least that an edit may have (default: {DEFAULT_RESOLVE_CONFIDENCE})",
+    )
+    group.add_argument(
+        "--resolve-style", choices=RESOLVE_STYLES, help='gloss only adds, as in "she [Nora Vance]"'
+    )
+    group.add_argument(
+        "--resolve-quotations", action="store_true", help="replace inside quotation marks too"
+    )
+    group.add_argument(
+        "--chunk-words", type=POSITIVE, metavar="N", help="cut chunks that stand alone, of N words"
+    )
+    group.add_argument(
+        "--chunk-overlap", type=COUNT, metavar="N", help="repeat sentences of up to N words"
     )
 
 
@@ -60,7 +79,13 @@ def settings_from(arguments: Namespace) -> Settings:
     decoding = fill(
         DecoderSettings, arguments, windows=_windows(getattr(arguments, "window", None))
     )
-    return fill(Settings, arguments, decoding=decoding)
+    settings = fill(Settings, arguments, decoding=decoding)
+    # Without chunks, saying how to rewrite can only be a request for resolved text.
+    how = (getattr(arguments, name, None) for name in ("resolve_confidence", "resolve_style"))
+    is_asked = settings.resolve_quotations or any(value is not None for value in how)
+    if is_asked and not settings.chunk_words:
+        return dataclasses.replace(settings, resolved_text=True)
+    return settings
 
 
 def _windows(given: list[str] | None) -> PairWindows | None:

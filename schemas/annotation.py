@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from schemas.analysis import Analysis
 from schemas.document import Document, Span
+from schemas.errors import CorefbeamError
 
 NOT_ENGLISH, ILP_WORK_LIMIT = RESULT_WARNINGS = ("not_english", "ilp_work_limit")
 NAME, NOUN_PHRASE, PRONOUN = MENTION_KINDS = ("name", "noun phrase", "pronoun")
@@ -87,6 +92,9 @@ class Chunk:
     chains: list[int]  # the ids of those that it mentions
     edits: list[Edit] = field(default_factory=list)  # their ranges are in the document's text
 
+    def __str__(self) -> str:
+        return self.text
+
 
 @dataclass
 class Explanation:
@@ -122,3 +130,77 @@ class Annotation:
     @property
     def text(self) -> str:
         return self.document.text
+
+    def excerpt(self, start: int, end: int) -> Chunk:
+        """A range of the text, in which each entity whose name lies outside is named once."""
+        if self.namings is None:
+            raise CorefbeamError(
+                f"document {self.id}: this record does not hold what excerpts are made from. Read "
+                "it from Parquet output, after `corefbeam rescore` if an earlier release wrote it"
+            )
+        if not 0 <= start <= end <= len(self.text):
+            raise CorefbeamError(
+                f"document {self.id}: {start} to {end} is no range of its {len(self.text)} "
+                "characters. Give offsets into the record's `text`"
+            )
+        first, past = (bisect_left(self.namings, at, key=lambda n: n.start) for at in (start, end))
+        namings = [naming for naming in self.namings[first:past] if naming.end <= end]
+        named = {naming.chain for naming in namings if not naming.edits}
+        said, chosen = " ".join(self.text[start:end].split()), EditList()
+        for naming in namings:
+            if naming.chain in named or _holds(said, self._names.get(naming.chain)):
+                named.add(naming.chain)
+            elif all(start <= e.start <= e.end <= end for e in naming.edits) and chosen.add(
+                naming.edits
+            ):
+                named.add(naming.chain)
+                said += "".join(f"\n{edit.replacement}" for edit in naming.edits)
+        edits = chosen.in_order()
+        first, past = (bisect_left(self._heads, (at, -1)) for at in (start, end))
+        chains = {chain for _, chain in self._heads[first:past]} | {edit.chain for edit in edits}
+        return Chunk(start, end, apply_edits(self.text, edits, start, end), sorted(chains), edits)
+
+    @cached_property
+    def _heads(self) -> list[tuple[int, int]]:
+        """Where each mention's head starts, with its chain."""
+        starts = self.analysis.offsets[:, 0].tolist()
+        return sorted((starts[m.head], chain.id) for chain in self.chains for m in chain.mentions)
+
+    @cached_property
+    def _names(self) -> dict[int, str | None]:
+        return {chain.id: chain.name for chain in self.chains}
+
+
+def apply_edits(text: str, edits: Sequence[Edit], start: int = 0, end: int | None = None) -> str:
+    """The text, or a range of it, after edits that are in order and do not overlap."""
+    pieces = []
+    for edit in edits:
+        pieces += [text[start : edit.start], edit.replacement]
+        start = edit.end
+    return "".join(pieces) + text[start:end]
+
+
+class EditList:
+    """Edits that do not overlap. A mention's edits are taken together or not at all."""
+
+    def __init__(self) -> None:
+        self._edits: list[Edit] = []
+        self._taken: set[int] = set()
+
+    def add(self, edits: Sequence[Edit]) -> bool:
+        # An insertion takes the character before it, so that no word gets two names.
+        places = {at for edit in edits for at in range(min(edit.start, edit.end - 1), edit.end)}
+        if not self._taken.isdisjoint(places):
+            return False
+        self._edits += edits
+        self._taken |= places
+        return True
+
+    def in_order(self) -> list[Edit]:
+        return sorted(self._edits, key=lambda edit: (edit.start, edit.end))
+
+
+def _holds(text: str, name: str | None) -> bool:
+    if not name or name not in text:
+        return False
+    return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))

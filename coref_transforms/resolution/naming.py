@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Kind
-from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
-from schemas.analysis import TAG
+from coref_transforms.features.person_names import TITLES
+from coref_transforms.features.pronouns import DETERMINERS
+from coref_transforms.resolution.extents import description_extent, name_extent
+from coref_transforms.resolution.words import Words, words_of
+from schemas.analysis import ENTITY_TYPE
+from schemas.document import Span
 
-_LONGEST = 7  # words; a longer description is cut after its head
 _MANY_USES = 50
-_EPITHETS = frozenset("poor old young little good".split())  # they make no name fuller
-_VERBS = frozenset(index for tag, index in TAG.items() if tag.startswith("VB"))
-_PARTNERS = {"(": ")", "[": "]", "“": "”"}
+_LONGEST_COORDINATION = 10  # words
+# What old or careless typing leaves inside a token, as in "Vyse,--Cecil".
+_DEBRIS = re.compile(r"[,;:.]?(?:--|[—―;\"“”!?…()\[\]])[\W_]*|,(?=[^\W\d])")
+_EMPHASIS = "_*"
+# A pronoun after these is a variable, not a thing: "Every child lost its hat".
+_BINDERS = frozenset("no any every each either neither which what whose whatever".split())
+_EMPTY_NOUNS = re.compile(
+    r"(?:some|any|every|no)(?:one|body|thing)|none|ones?|others?|lots?|kind|sort"
+)
 
 
 class Name(NamedTuple):
@@ -23,35 +33,37 @@ class Name(NamedTuple):
     row: int  # the mention that it comes from
     start: int  # tokens
     end: int
+    is_proper: bool = False
+    bearers: tuple[int, ...] = ()  # the mentions that say it; none if it is unfit to be put in
 
 
 def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | None:
-    """The fullest form of the most frequent proper name, or else the first description."""
-    names = table.names
-    named = [row for row in rows if names[row]]
-    if named:
-        uses = Counter(names[row] for row in named)
-        usual, most = uses.most_common(1)[0]
-        # Among hundreds of uses, a form that occurs once is more likely a mistake than a full name.
-        forms = [
-            form
-            for form, count in uses.items()
-            if form == usual
-            or (set(usual) & set(form) and count > (most > _MANY_USES) and form[0] not in _EPITHETS)
-        ]
-        fullest = max(forms, key=len)
-        row = _usual_spelling(table, [row for row in named if names[row] == fullest])
-    else:
-        tags = table.analysis.tags
-        nouns = (
-            r for r in rows if table.kind[r] != Kind.PRONOUN and tags[table.head[r]] not in _VERBS
-        )
-        row = next(nouns, -1)
-        if row < 0:
-            return None
-    start, end = _name_tokens(table, row)
-    offsets = table.analysis.offsets
-    return Name(" ".join(text[offsets[start, 0] : offsets[end - 1, 1]].split()), row, start, end)
+    """The fullest form of the most frequent proper name, or else the first fit description."""
+    name = find_name(table, rows)
+    if name is None:
+        return None
+    spelling = " ".join("".join(words_of(table).spell(text, name.start, name.end)).split())
+    return name._replace(text=_cleaned(spelling) if name.is_proper else spelling)
+
+
+def find_name(table: MentionTable, rows: Sequence[int]) -> Name | None:
+    """The name's place, without its text."""
+    if named := [row for row in rows if table.names[row]]:
+        return _proper_name(table, named)
+    words = words_of(table)
+    nouns = [row for row in rows if table.kind[row] != Kind.PRONOUN and not _is_clause(table, row)]
+    for row in nouns:
+        start, end = description_extent(table, row)
+        if _is_fit(table, row, start, end):
+            said = set(words.lower[start:end]).difference(DETERMINERS)
+            bearers = (
+                each
+                for each in nouns
+                if each == row
+                or (table.head_id[each] == table.head_id[row] and said <= set(table.words[each]))
+            )
+            return Name("", row, start, end, False, tuple(bearers))
+    return Name("", nouns[0], *description_extent(table, nouns[0])) if nouns else None
 
 
 def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
@@ -62,30 +74,81 @@ def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
     return table.analysis.type_names[max(dict.fromkeys(votes), key=votes.count)]
 
 
-def _usual_spelling(table: MentionTable, rows: Sequence[int]) -> int:
-    """So that a heading's "MARTHA" or a letter's "Dear Martha" does not name her throughout."""
-    words, spans = table.analysis.words, table.profiles.name_spans
-    spellings = [tuple(words[slice(*spans[row])]) for row in rows]
-    return rows[spellings.index(Counter(spellings).most_common(1)[0][0])]
+def name_form(words: Words, extent: Span) -> tuple[str, ...]:
+    """A proper name's words in lower case, without an article or titles."""
+    *before, last = (word.strip("._*") for word in words.lower[slice(*extent)])
+    while before and (before[0] == "the" or before[0] in TITLES):
+        del before[0]
+    return (*before, last)
 
 
-def _name_tokens(table: MentionTable, row: int) -> tuple[int, int]:
-    start, head, end = int(table.start[row]), int(table.head[row]), int(table.core_end[row])
-    words = table.analysis.words
-    first, last = table.profiles.name_spans.get(row, (start, head + 1))
-    if table.person_names[row] or first > head:
-        return first, last
-    if table.names[row]:
-        # "the Bank of England" keeps its article and its phrase; "the troubled Acme" does not.
-        start = start if first - start == 1 and words[start].lower() == "the" else first
-        end = end if end > last and words[last] in ("of", "for", "&", "and") else last
-    if end - start > _LONGEST and not table.is_coordination[row]:
-        end = last
-    inside = words[start:end]
-    for opener, closer in _PARTNERS.items():
-        if inside.count(opener) > inside.count(closer):
-            place = start + inside.index(opener)
-            start, end = (place + 1, end) if place < head else (start, max(place, head + 1))
-    while end - 1 > head and (words[end - 1] in POSSESSIVE_ENDINGS or words[end - 1] in ",;:.-—"):
-        end -= 1
-    return start, end
+def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
+    words = words_of(table)
+    extents = {row: name_extent(table, row) for row in rows}
+    forms = {row: name_form(words, extent) for row, extent in extents.items()}
+    uses = Counter(forms.values())
+    uses = Counter({f: n for f, n in uses.items() if not _DEBRIS.search(" ".join(f))}) or uses
+    usual, most = uses.most_common(1)[0]
+    # A thing's full name comes first: after "Athens", a stray "Old Athens" is something else.
+    first_use = min(row for row in rows if forms[row] == usual)
+    is_thing = table.semantic_type[first_use] not in (0, ENTITY_TYPE["person"])
+    introduced = {forms[row] for row in rows if row < first_use or not is_thing}
+    # Among hundreds of uses, a form that occurs once is more likely a mistake than a full name.
+    fuller = (
+        form
+        for form, count in uses.items()
+        if count > (most > _MANY_USES)
+        and (set(usual) & set(form) or is_acronym(usual, form))
+        and (form in introduced or count > 1)
+    )
+    fullest = max((usual, *fuller), key=len)
+    bearers = [row for row in rows if forms[row] == fullest]
+
+    # So that a heading's "MARTHA", or "UN" in "UN staff", does not set the spelling.
+    spellings = {row: tuple(words.text[slice(*extents[row])]) for row in bearers}
+    counts = Counter(spellings.values())
+
+    def merit(row: int) -> tuple[bool, bool, int]:
+        is_shouted = "".join(spellings[row]).isupper() and len("".join(fullest)) > 4
+        return (
+            not is_shouted,
+            words.relations[table.head[row]] != "compound",
+            counts[spellings[row]],
+        )
+
+    row = max(bearers, key=merit)
+    return Name("", row, *extents[row], True, tuple(bearers))
+
+
+def is_acronym(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
+    initials = "".join(word[:1] for word in full if word not in ("of", "for", "and", "the", "&"))
+    return len(short) == 1 < len(full) and short[0].replace(".", "") == initials
+
+
+def _cleaned(spelling: str) -> str:
+    """The longest stretch of capitalised words between debris; of equal ones, the first."""
+    parts = [part.strip(_EMPHASIS + " ") for part in _DEBRIS.split(spelling)]
+    return max(parts, key=lambda part: sum(w[0].isupper() for w in part.split())) or spelling
+
+
+def _is_clause(table: MentionTable, row: int) -> bool:
+    words, head = words_of(table), int(table.head[row])
+    parts = words.dependents(head, "cop", "nsubj", "nsubj:pass", "csubj", "aux")
+    return words.tags[head].startswith(("VB", "MD")) or any(
+        table.start[row] <= part < table.end[row] for part in parts
+    )
+
+
+def _is_fit(table: MentionTable, row: int, start: int, end: int) -> bool:
+    """Whether a reader could tell what the description means where it is put in."""
+    words, head = words_of(table), int(table.head[row])
+    if not _BINDERS.isdisjoint(words.lower[table.start[row] : head]):
+        return False
+    if any(map(_DEBRIS.search, words.text[start:end])) or "UH" in words.tags[start:end]:
+        return False
+    if table.is_coordination[row]:
+        has_clause = any(tag in ("VBZ", "VBP", "VBD", "MD") for tag in words.tags[start:end])
+        has_aside = not {"appos", "acl", "acl:relcl"}.isdisjoint(words.relations[head + 1 : end])
+        return words.count(start, end) <= _LONGEST_COORDINATION and not (has_clause or has_aside)
+    is_empty = start <= head and _EMPTY_NOUNS.fullmatch(words.lower[head])
+    return words.tags[head].startswith("NN") and not is_empty

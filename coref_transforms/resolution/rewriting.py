@@ -1,92 +1,151 @@
-"""Resolved text: the document with its third-person pronouns replaced by their chains' names."""
+"""The edits that give mentions their chains' names, in resolved text and in excerpts."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Determiner, Kind
+from coref_transforms.features.categories import Kind
+from coref_transforms.resolution.changes import POINTS_BACK, VOICES, Change, Changer
 from coref_transforms.resolution.naming import Name
-from schemas.analysis import RELATION, TAG
-from schemas.annotation import Edit
+from coref_transforms.resolution.phrasing import Phrase, Phraser
+from coref_transforms.resolution.words import words_of
+from schemas.annotation import Edit, EditList, Naming, apply_edits
+from schemas.document import Span
 
-_PLAIN = frozenset("he him she her it they them".split())
-_POSSESSIVE = frozenset("his hers its their theirs".split())
-_PROPER = (TAG["NNP"], TAG["NNPS"])
-_PLURAL = (TAG["NNS"], TAG["NNPS"])
-_POINTS_BACK = (Determiner.THE, Determiner.DEMONSTRATIVE)
+_DEEPEST = 2  # names within a name, as in "Nora's brother's wife"
 
 
 class Rewriter:
-    def __init__(self, table: MentionTable, text: str, descriptions: bool) -> None:
-        self._table, self._analysis, self._text = table, table.analysis, text
-        self._descriptions = descriptions
-        self._apostrophe = "’" if text.count("’") > text.count("'") else "'"
-        copulas = self._analysis.relations == RELATION["cop"]
-        self._predicates = set(self._analysis.heads[copulas].tolist())
+    """`confidences` holds the mentions that may get a name, by row; by default all may.
+
+    `speakers` holds the names, with their confidences, that a transcript's labels give.
+    """
+
+    def __init__(
+        self,
+        table: MentionTable,
+        text: str,
+        descriptions: bool = False,
+        *,
+        confidences: Mapping[int, float] | None = None,
+        speakers: Mapping[int, tuple[str, float]] | None = None,
+        least: float = 0.0,
+        glosses: bool = False,
+        quotations: bool = False,
+        verbatim: Sequence[Span] = (),
+    ) -> None:
+        self._table, self._words, self._text = table, words_of(table), text
+        self._phraser = Phraser(table, text)
+        self._changer = Changer(table, self._phraser, glosses)
+        self._descriptions, self._glosses, self._quotations = descriptions, glosses, quotations
+        if confidences is None:
+            confidences = dict.fromkeys(range(len(table)), 1.0)
+        self._confidences = {row: p for row, p in confidences.items() if p >= least}
+        self._speakers = {r: found for r, found in (speakers or {}).items() if found[1] >= least}
+        self._least, self._verbatim = least, verbatim
+        self._heads: list[int] = table.head.tolist()
+        self._names: dict[int, tuple[Name, float]] = {}  # of pronouns, by token
 
     def rewrite(
         self, chains: Sequence[Sequence[int]], names: Sequence[Name | None]
     ) -> tuple[str, list[Edit]]:
-        """The new text, and the edits that make it, in order. Where two overlap, the outer wins."""
-        proposed = [
-            edit
-            for number, (rows, name) in enumerate(zip(chains, names, strict=True))
+        """The resolved text, and the edits that make it. Where two overlap, the outer wins."""
+        chosen = EditList()
+        for row, chain, name in self._mentions(chains, names):
+            if self._is_resolved(row, name):
+                chosen.add(self._edits(row, chain, name, keeps_words=False))
+        edits = chosen.in_order()
+        return apply_edits(self._text, edits), edits
+
+    def namings(
+        self, chains: Sequence[Sequence[int]], names: Sequence[Name | None]
+    ) -> list[Naming]:
+        """For each mention that gives its chain's name, or surely can: what that takes.
+
+        Where a chain has no proper name, any of its descriptions is name enough.
+        """
+        table, words, namings = self._table, self._words, []
+        bearers = {row for name in names if name for row in name.bearers}
+        for row, chain, name in self._mentions(chains, names):
+            is_enough = row in bearers or (
+                name and not name.is_proper and not table.is_pronoun[row]
+            )
+            edits = [] if is_enough else self._edits(row, chain, name, keeps_words=True)
+            if is_enough or edits:
+                start, end = words.starts[table.start[row]], words.ends[table.core_end[row] - 1]
+                namings.append(Naming(start, end, chain, edits))
+        return namings
+
+    def _mentions(
+        self, chains: Sequence[Sequence[int]], names: Sequence[Name | None]
+    ) -> list[tuple[int, int, Name | None]]:
+        """Those that have a fit name or a speaker, in the text's order, the outer first."""
+        mentions = sorted(
+            (row, chain, name)
+            for chain, (rows, name) in enumerate(zip(chains, names, strict=True))
             for row in rows
-            if name and (edit := self._edit(row, name, number))
-        ]
-        edits: list[Edit] = []
-        pieces, position = [], 0
-        for edit in sorted(proposed, key=lambda edit: (edit.start, -edit.end)):
-            if edit.start >= position:
-                edits.append(edit)
-                pieces += [self._text[position : edit.start], edit.replacement]
-                position = edit.end
-        return "".join([*pieces, self._text[position:]]), edits
-
-    def _edit(self, row: int, name: Name, chain: int) -> Edit | None:
-        table, analysis = self._table, self._analysis
-        head = int(table.head[row])
-        word = analysis.words[head].lower()
-        if name.start <= head < name.end:
-            return None
-        if table.is_pronoun[row] and word in _PLAIN | _POSSESSIVE:
-            start, end = head, head + 1
-        elif self._descriptions and table.names[name.row] and self._is_description(row):
-            start, end = int(table.start[row]), int(table.core_end[row])
-        else:
-            return None
-        replacement = self._in_case(name, analysis.words[start][0].isupper())
-        if word in _POSSESSIVE or (word == "her" and analysis.tags[head] == TAG["PRP$"]):
-            is_plural = analysis.tags[name.end - 1] in _PLURAL and replacement.endswith("s")
-            replacement += self._apostrophe + "s" * (not is_plural)
-        return Edit(
-            int(analysis.offsets[start, 0]), int(analysis.offsets[end - 1, 1]), replacement, chain
+            if (name and name.bearers) or row in self._speakers
         )
+        self._names = {
+            self._heads[row]: (name, self._confidences[row])
+            for row, _, name in mentions
+            if name and row in self._confidences and self._table.is_pronoun[row]
+        }
+        return mentions
 
-    def _is_description(self, row: int) -> bool:
-        """ "Acme is the leader" and "Acme, the leader" would lose their meaning."""
+    def _is_resolved(self, row: int, name: Name | None) -> bool:
         table = self._table
-        says_something = (
-            table.head[row] in self._predicates or table.relation[row] == RELATION["appos"]
-        )
-        points_back = table.kind[row] == Kind.DEFINITE and table.determiner[row] in _POINTS_BACK
-        return points_back and not says_something
+        if table.is_pronoun[row]:
+            return self._glosses or table.pronoun[row] not in VOICES
+        points_back = table.kind[row] == Kind.DEFINITE and table.determiner[row] in POINTS_BACK
+        return self._descriptions and points_back and bool(name and name.is_proper)
 
-    def _in_case(self, name: Name, is_capitalised: bool) -> str:
-        first = self._analysis.words[name.start]
-        has_own_case = first not in ("a", "A") and not first[1:].islower()
-        if has_own_case or self._analysis.tags[name.start] in _PROPER:
-            return name.text  # as in "eBay" and "NASA"
-        if is_capitalised:
-            return name.text[0].upper() + name.text[1:]
-        # A capital is the word's own, as in "French", unless it opened a sentence or quotation.
-        before = self._analysis.words[name.start - 1] if name.start else "."
-        sentences = self._analysis.sentences
-        opened = (
-            not before[-1].isalnum()
-            and before != ","
-            or sentences[name.start - 1] != sentences[name.start]
-        )
-        is_own = self._table.lexicons.demonyms.get(first.lower()) is not None
-        return name.text[0].lower() + name.text[1:] if opened and not is_own else name.text
+    def _edits(self, row: int, chain: int, name: Name | None, keeps_words: bool) -> list[Edit]:
+        """With `keeps_words`, a phrase that says more than "the company" does gets a gloss."""
+        if self._table.quote[row] >= 0 and not (self._glosses or self._quotations):
+            return []
+        if row in self._speakers:
+            label, confidence = self._speakers[row]
+            changes = self._changer.for_pronoun(row, Phrase(label))
+        elif name and row in self._confidences:
+            changes, confidence = self._changes(row, name, keeps_words)
+        else:
+            return []
+        if any(self._is_verbatim(start, end) for start, end, _ in changes):
+            return []
+        confidence = max(round(confidence, 3), self._least)
+        return [Edit(*change, chain, confidence) for change in sorted(changes)]
+
+    def _changes(self, row: int, name: Name, keeps_words: bool) -> tuple[list[Change], float]:
+        table, head, confidence = self._table, self._heads[row], self._confidences[row]
+        phrase = self._phrase(name, head, confidence, _DEEPEST)
+        if phrase is None or name.start <= head < name.end:
+            return [], 0.0
+        if table.is_pronoun[row]:
+            changes = self._changer.for_pronoun(row, phrase)
+        elif self._changer.says_something(head):
+            changes = []
+        elif table.names[row]:
+            changes = self._changer.for_name(row, name, phrase)
+        else:
+            changes = self._changer.for_description(row, phrase, keeps_words)
+        return changes, confidence * phrase.confidence
+
+    def _phrase(self, name: Name, place: int, confidence: float, depth: int) -> Phrase | None:
+        """A pronoun inside the name gets its own name only while the whole stays sure enough."""
+
+        def resolve(token: int) -> Phrase | None:
+            inner, own = self._names.get(token, (name, 0.0))
+            if inner is name or not depth or confidence * own < self._least:
+                return None
+            phrase = self._phrase(inner, place, confidence * own, depth - 1)
+            return phrase and phrase._replace(confidence=own * phrase.confidence)
+
+        phrase = self._phraser.phrase(name, place, resolve)
+        return phrase if phrase and confidence * phrase.confidence >= self._least else None
+
+    def _is_verbatim(self, start: int, end: int) -> bool:
+        index = bisect_right(self._verbatim, start, key=lambda span: span[1])
+        return index < len(self._verbatim) and self._verbatim[index][0] < end

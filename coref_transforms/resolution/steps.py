@@ -14,8 +14,8 @@ from coref_transforms.mentions import detect_mentions, given_mentions
 from coref_transforms.models import Model
 from coref_transforms.resolution.language import is_english
 from coref_transforms.resolution.naming import chain_type, choose_name
-from coref_transforms.resolution.rewriting import Rewriter
 from coref_transforms.resolution.settings import Settings
+from coref_transforms.resolution.standalone import add_rewrites
 from schemas.analysis import Analysis
 from schemas.annotation import ILP_WORK_LIMIT, NOT_ENGLISH, Annotation, Chain, Explanation, Mention
 from schemas.clustering import Join, Mentions
@@ -87,9 +87,7 @@ def build_annotation(
         annotation.chains.append(
             Chain(number, name and name.text, chain_type(table, rows), members)
         )
-    if settings.resolved_text or settings.resolve_descriptions:
-        rewriter = Rewriter(table, text, settings.resolve_descriptions)
-        annotation.resolved_text, annotation.edits = rewriter.rewrite(groups, names)
+    add_rewrites(annotation, table, groups, names, confidence, scorers.weights.edits, settings)
     if not is_english(analysis.words):
         annotation.warnings.append(NOT_ENGLISH)
     if clustering.hit_work_limit:

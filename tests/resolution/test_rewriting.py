@@ -1,23 +1,11 @@
 import pytest
 
-from coref_transforms.resolution.naming import choose_name
-from coref_transforms.resolution.rewriting import Rewriter
-from tests.builders import table_of, text_of
+from tests.resolution.handmade import rewrite
 
 HELENA = "[Helena/NNP///person] left/VBD ./."
-
-
-def rewrite(*sentences, descriptions=False):
-    """All the mentions are one chain."""
-    table = table_of(*sentences)
-    text, rows = text_of(table.analysis), list(range(len(table)))
-    resolved, edits = Rewriter(table, text, descriptions).rewrite(
-        [rows], [choose_name(table, rows, text)]
-    )
-    for edit in reversed(edits):
-        text = text[: edit.start] + edit.replacement + text[edit.end :]
-    assert text == resolved
-    return resolved.partition(" . ")[2]
+ACME = "[Acme/NNP///organization] grew/VBD ./."
+TWINS = "[The/DT twins/NNS] left/VBD ./."
+BROTHER = "[Nora/NNP///person] met/VBD [[her/PRP$/4/nmod:poss] brother/NN/2/obj/person] ./."
 
 
 @pytest.mark.parametrize(
@@ -26,50 +14,120 @@ def rewrite(*sentences, descriptions=False):
         (HELENA, "[Her/PRP$] kitchen/NN", "Helena's kitchen"),
         (HELENA, "We saw/VBD [her/PRP]", "We saw Helena"),
         (HELENA, "It is [hers/PRP]", "It is Helena's"),
-        (HELENA, "[She/PRP] 'll see [herself/PRP]", "Helena 'll see herself"),
-        (HELENA, "Thank [you/PRP]", "Thank you"),
-        ("[The/DT twins/NNS] left ./.", "Take [their/PRP$] coats", "Take the twins' coats"),
+        (HELENA, "SEE [HER/PRP] RUN", "SEE HELENA RUN"),
+        (TWINS, "Take [their/PRP$] coats", "Take the twins' coats"),
+        (TWINS, "It is [theirs/PRP]", "It is the twins'"),
         ("See [the/DT baker/NN] ./.", "[He/PRP] bakes", "The baker bakes"),
-        ("See [a/DT baker/NN] ./.", "[He/PRP] bakes", "A baker bakes"),
-        ("[A/DT baker/NN] left ./.", "See [him/PRP]", "See a baker"),
+        ("See [a/DT baker/NN] ./.", "[He/PRP] bakes", "The baker bakes"),
+        ("[A/DT baker/NN] left ./.", "See [him/PRP]", "See the baker"),
+        ("[Another/DT baker/NN] left ./.", "See [him/PRP]", "See the other baker"),
+        ("[A/DT few/JJ men/NNS] left ./.", "See [them/PRP]", "See the men"),
+        ("[Two/CD men/NNS] left ./.", "See [them/PRP]", "See the two men"),
+        ("[Herons/NNS/2/nsubj] fish/VBP/0/root ./.", "See [them/PRP]", "See herons"),
+        ("Chop/VB/0/root [leeks/NNS/1/obj] ./.", "Fry [them/PRP]", "Fry the leeks"),
+        ("[My/PRP$ aunt/NN] left ./.", "See [her/PRP]", "See my aunt"),
+        ('" [My/PRP$ aunt/NN] left " ./.', "See [her/PRP]", "See the aunt"),
+        (
+            "[A/DT/2/det cat/NN/0/root and/CC/5/cc a/DT/5/det dog/NN/2/conj] ./.",
+            "[Their/PRP$] bowls",
+            "The cat and the dog's bowls",
+        ),
         ("[eBay/NNP] grew ./.", "[It/PRP] sells", "eBay sells"),
-        ("[She/PRP] left ./.", "[Her/PRP$] bag", "Her bag"),
+        ("[McNab's/NNP] grew ./.", "[Its/PRP$] staff", "McNab's staff"),
+        ("[Acme/NNP Inc./NNP] grew ./.", "Buy [it/PRP] ~./.", "Buy Acme Inc."),
     ],
 )
 def test_pronouns_become_names(first, second, wanted):
     assert rewrite(first, second) == wanted
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "wanted"),
+    [
+        (ACME, "[They/PRP/3/nsubj] ~'re/VBP/3/cop late/JJ/0/root", "Acme is late"),
+        (TWINS, "[They/PRP/3/nsubj] ~’re/VBP/3/cop late/JJ/0/root", "The twins are late"),
+        (ACME, "[They/PRP/3/nsubj] ~'ve/VBP/3/aux won/VBN/0/root", "Acme has won"),
+        (ACME, "[They/PRP/4/nsubj] do/VBP/4/aux ~n't/RB pay/VB/0/root", "Acme doesn't pay"),
+        (ACME, "Were/VBD/3/cop [they/PRP/3/nsubj] late/JJ/0/root", "Was Acme late"),
+        (ACME, "[They/PRP/3/nsubj] can/MD/3/aux pay/VB/0/root", "Acme can pay"),
+        (
+            ACME,
+            "[They/PRP/3/nsubj] often/RB try/VBP/0/root and/CC miss/VBP/3/conj",
+            "Acme often tries and misses",
+        ),
+        (
+            ACME,
+            "[They/PRP/3/nsubj] have/VBP/3/aux come/VBN/0/root and/CC gone/VBN/3/conj",
+            "Acme has come and gone",
+        ),
+        (HELENA, "[She/PRP] ~'s/VBZ won/VBN/0/root gold/NN/3/obj", "Helena has won gold"),
+        (HELENA, "[She/PRP] ~'s/VBZ never/RB been/VBN", "Helena has never been"),
+        (HELENA, "[She/PRP] ~'s/VBZ singing/VBG", "Helena is singing"),
+        (HELENA, "[She/PRP] ~'s/VBZ finished/VBN", "Helena's finished"),
+        (HELENA, "[She/PRP] ~'d/VBD gone/VBN", "Helena had gone"),
+        (HELENA, "[She/PRP] ~'d/MD ~'ve/VB gone/VBN", "Helena would have gone"),
+        (HELENA, "[She/PRP] ~'ll/MD see/VB [herself/PRP]", "Helena will see herself"),
+    ],
+)
+def test_a_verb_follows_its_new_subject(first, second, wanted):
+    assert rewrite(first, second) == wanted
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "wanted"),
+    [
+        (HELENA, "Thank [you/PRP]", "Thank you"),
+        (HELENA, "he/PRP or [she/PRP]", "he or she"),
+        (HELENA, "a [she/PRP] ~- ~wolf", "a she-wolf"),
+        (HELENA, "late ~, is/VBZ ~n't [she/PRP] ~?", "late, isn't she?"),
+        (HELENA, '" [She/PRP] lied "', '" She lied "'),
+        (ACME, "[It/PRP/3/expl] is easy/JJ/0/root", "It is easy"),
+        (ACME, "[It/PRP/2/nsubj] snowed/VBD/0/root", "It snowed"),
+        (ACME, "[It/PRP/2/nsubj] seems/VBZ/0/root that", "It seems that"),
+        (ACME, "the [IT/PRP] desk", "the IT desk"),
+        ("[She/PRP] left ./.", "[Her/PRP$] bag", "Her bag"),
+        ("[Every/DT child/NN] lost ./.", "[its/PRP$] hat", "its hat"),
+        ("[Someone/NN] lost ./.", "[their/PRP$] hat", "their hat"),
+    ],
+)
+def test_some_pronouns_stay(first, second, wanted):
+    assert rewrite(first, second) == wanted
+
+
+def test_quotations_are_rewritten_on_request():
+    assert rewrite(HELENA, '" [She/PRP] lied "', quotations=True) == '" Helena lied "'
+
+
+def test_a_pronoun_inside_a_name_is_resolved_only_while_the_whole_is_sure():
+    def rewritten(confidences):
+        chains = [[0, 2], [1, 3]]
+        return rewrite(BROTHER, "[His/PRP$] dog", chains=chains, confidences=confidences, least=0.7)
+
+    assert rewritten({2: 0.9, 3: 0.9}) == "Nora's brother's dog"
+    assert rewritten({2: 0.8, 3: 0.8}) == "The brother's dog"
+    assert rewritten({2: 0.9, 3: 0.6}) == "His dog"
+
+
+@pytest.mark.parametrize(
+    ("second", "wanted"),
+    [
+        ("[She/PRP] ~'s/VBZ here", "She's [Helena] here"),
+        ("[Her/PRP$] bag", "Her [Helena's] bag"),
+        ('" [I/PRP] know [her/PRP] "', '" I [Helena] know her [Helena] "'),
+    ],
+)
+def test_a_gloss_only_adds(second, wanted):
+    assert rewrite(HELENA, second, glosses=True) == wanted
+
+
 def test_descriptions_are_replaced_on_request_unless_they_say_something():
-    acme = "[Acme/NNP///organization] grew ./."
-    assert rewrite(acme, "[The/DT company/NN] hired") == "The company hired"
-    assert rewrite(acme, "[The/DT company/NN] hired", descriptions=True) == "Acme hired"
+    assert rewrite(ACME, "[The/DT company/NN] hired") == "The company hired"
+    assert rewrite(ACME, "[The/DT company/NN] hired", descriptions=True) == "Acme hired"
     assert (
-        rewrite(acme, "is/VBZ/3/cop [the/DT/3/det leader/NN/0/root]", descriptions=True)
+        rewrite(ACME, "is/VBZ/3/cop [the/DT/3/det leader/NN/0/root]", descriptions=True)
         == "is the leader"
     )
 
 
-@pytest.mark.parametrize(
-    ("sentences", "name"),
-    [
-        (
-            ["[Marlowe/NNP///person]", "[Edith/NNP Marlowe/NNP///person 's/POS/2/case]"],
-            "Edith Marlowe",
-        ),
-        (["[EDITH/NNP///person]", *["[Edith/NNP///person]"] * 2], "Edith"),
-        (["[Poor/NNP Edith/NNP///person]", *["[Edith/NNP///person]"] * 2], "Edith"),
-        (["[Dear/NNP Edith/NNP///person]", *["[Edith/NNP///person]"] * 2], "Edith"),
-        (["[Edith/NNP/0/root/person (/-LRB-/3/punct 1902/CD/1/dep]"], "Edith"),
-        (["[Brindle/NNP/0/root ,/,/4/punct a/DT/4/det firm/NN/1/appos]"], "Brindle"),
-        (["[her/PRP$/2/nmod:poss son/NN/0/root/person ,/,/4/punct Tom/NNP/2/appos]"], "Tom"),
-        (["[the/DT/2/det Bank/NNP/0/root of/IN/4/case Ely/NNP/2/nmod]"], "the Bank of Ely"),
-        (
-            ["[it/PRP]", "[a/DT/2/det map/NN/0/root which/WDT/4/nsubj tore/VBD/2/acl:relcl]"],
-            "a map",
-        ),
-    ],
-)
-def test_a_name_is_the_fullest_form_without_asides(sentences, name):
-    table = table_of(*sentences)
-    assert choose_name(table, range(len(table)), text_of(table.analysis)).text == name
+def test_markup_is_never_edited():
+    assert rewrite(HELENA, "[She/PRP] and [her/PRP]", verbatim=[(14, 17)]) == "She and Helena"

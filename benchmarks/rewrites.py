@@ -1,0 +1,255 @@
+"""How often edits put in a right name, and what chunks do for retrieval, against gold chains."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from common import FOLDERS, make_parser, print_table
+
+from coref_transforms.models import Model, load_model
+from coref_transforms.resolution import Settings, analyse, build_annotation, find_mentions
+from coref_transforms.training.corpora import read_gold
+from coref_transforms.training.edit_confidence import GoldEntities
+from schemas.analysis import RELATIONS, TAGS, Analysis, Parse
+from schemas.annotation import Annotation, Chain, apply_edits
+from schemas.document import Document, Span
+
+FAMILIES = {
+    word: family
+    for family, words in (
+        ("he, she", "he him his she her hers"),
+        ("it", "it its"),
+        ("they", "they them their theirs"),
+    )
+    for word in words.split()
+}
+BARS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+STOP_WORDS = frozenset("the a an of and for in s mr mrs ms dr".split())
+RETRIEVED = 10
+K1, B = 1.2, 0.75
+
+
+class Sample:
+    """A document with gold chains, analysed once and annotated under any settings."""
+
+    def __init__(self, document: Document, analysis: Analysis, model: Model) -> None:
+        assert document.gold and document.tokens
+        self.document, self.analysis, self.model = document, analysis, model
+        self.chains = document.gold.chains
+        # Where the corpus has syntax of its own, that says what is a noun or a head.
+        syntax = document.tokens.syntax
+        parse = Parse.of_syntax(syntax) if syntax and any(syntax.tags) else analysis
+        self.tags = [TAGS[tag] for tag in parse.tags]
+        self.relations = [RELATIONS[relation] for relation in parse.relations]
+        gold_analysis = dataclasses.replace(analysis, heads=parse.heads, relations=parse.relations)
+        self.entities = GoldEntities(gold_analysis, self.chains)
+        self._mentions = find_mentions(document, analysis, model, Settings())
+
+    def annotate(self, settings: Settings) -> Annotation:
+        return build_annotation(self.document, self.analysis, self._mentions, self.model, settings)
+
+    def pronouns_with_a_name(self) -> set[int]:
+        """Third-person pronouns whose gold chain has a noun."""
+        return {
+            start
+            for chain in self.chains
+            if any(self.tags[self.entities.head(span)].startswith("NN") for span in chain)
+            for start, end in chain
+            if end - start == 1 and self.analysis.words[start].lower() in FAMILIES
+        }
+
+    def is_right(self, span: Span, chain: Chain) -> bool:
+        """Whether a mention that says the chain's name is in the gold chain of these tokens."""
+        name = set(terms(chain.name or ""))
+        bearers = [
+            (mention.token_start, mention.token_end)
+            for mention in chain.mentions
+            if name <= set(terms(mention.text)) and mention.text.lower() not in FAMILIES
+        ]
+        return self.entities.agree(span, bearers)
+
+
+class Verdict(NamedTuple):
+    family: str
+    confidence: float
+    is_right: bool
+    has_name: bool
+
+
+def terms(text: str) -> list[str]:
+    return [word for word in re.findall(r"\w+", text.lower()) if word not in STOP_WORDS]
+
+
+def verdicts(sample: Sample, bar: float) -> Iterator[Verdict]:
+    annotation = sample.annotate(Settings(resolved_text=True, resolve_confidence=bar))
+    token_at = {start: token for token, start in enumerate(sample.analysis.offsets[:, 0].tolist())}
+    wanted = sample.pronouns_with_a_name()
+    for edit in annotation.edits:
+        if family := FAMILIES.get(annotation.text[edit.start : edit.end].lower()):
+            token = token_at[edit.start]
+            is_right = sample.is_right((token, token + 1), annotation.chains[edit.chain])
+            yield Verdict(family, edit.confidence or 0.0, is_right, token in wanted)
+
+
+def percent(part: float, whole: float) -> float:
+    return 100 * part / max(whole, 1)
+
+
+def report_edits(samples: Sequence[Sample]) -> None:
+    default = Settings().resolve_confidence
+    wanted = Counter(
+        FAMILIES[sample.analysis.words[token].lower()]
+        for sample in samples
+        for token in sample.pronouns_with_a_name()
+    )
+
+    def figures(found: Sequence[Verdict], total: int) -> tuple[int, float, float]:
+        right = [each for each in found if each.is_right]
+        rewritten = sum(each.has_name for each in right)
+        return len(found), percent(len(right), len(found)), percent(rewritten, total)
+
+    header = ["Edits", "Right name, %", "Rightly rewritten, %"]
+    by_bar = {
+        bar: [each for sample in samples for each in verdicts(sample, bar)]
+        for bar in (0.0, default)
+    }
+    every = by_bar[0.0]
+    rows = (
+        (
+            f"{bar:g}",
+            *figures(by_bar.get(bar) or [v for v in every if v.confidence >= bar], wanted.total()),
+        )
+        for bar in sorted({*BARS, default})
+    )
+    print_table(f"{wanted.total()} pronouns with a name to find", ["Bar", *header], rows)
+    rows = (
+        (family, *figures([each for each in by_bar[default] if each.family == family], total))
+        for family, total in sorted(wanted.items())
+    )
+    print_table(f"At the default bar, {default}", ["Pronoun", *header], rows)
+    bins = {
+        f"{low:g} to {min(high, 1):g}": [each for each in every if low <= each.confidence < high]
+        for low, high in pairwise((0, 0.5, 0.7, 0.8, 0.9, 0.95, 2))
+    }
+    rows = (
+        (
+            name,
+            len(found),
+            percent(sum(v.confidence for v in found), len(found)),
+            figures(found, 1)[1],
+        )
+        for name, found in bins.items()
+    )
+    print_table("Calibration", ["Confidence", "Edits", "Mean, %", "Right name, %"], rows)
+
+
+def gold_name(sample: Sample, chain: Sequence[Span]) -> tuple[str, ...]:
+    """The longest run of proper nouns around the head of one of the entity's mentions."""
+    names = [()]
+    for start, end in chain:
+        first = head = sample.entities.head((start, end))
+        if sample.tags[head].startswith("NNP") and "conj" not in sample.relations[start:end]:
+            past = head + 1
+            while first > start and sample.tags[first - 1].startswith("NNP"):
+                first -= 1
+            while past < end and sample.tags[past].startswith("NNP"):
+                past += 1
+            names.append(tuple(terms(" ".join(sample.analysis.words[first:past]))))
+    return max(names, key=len)
+
+
+def search(chunks: Sequence[str], queries: Sequence[tuple[str, ...]]) -> list[set[int]]:
+    """For each query, the best chunks by BM25 among those that share a word with it."""
+    counts = [Counter(terms(chunk)) for chunk in chunks]
+    mean_length = sum(each.total() for each in counts) / len(counts)
+    postings = defaultdict(list)
+    for number, each in enumerate(counts):
+        damping = K1 * (1 - B + B * each.total() / mean_length)
+        for term, count in each.items():
+            postings[term].append((number, count * (K1 + 1) / (count + damping)))
+    results = []
+    for query in queries:
+        scores: Counter[int] = Counter()
+        for term in dict.fromkeys(query):
+            holding = len(postings[term])
+            rarity = math.log(1 + (len(chunks) - holding + 0.5) / (holding + 0.5))
+            scores.update({number: rarity * weight for number, weight in postings[term]})
+        results.append({number for number, _ in scores.most_common(RETRIEVED)})
+    return results
+
+
+def report_retrieval(samples: Sequence[Sample], words: int) -> None:
+    """All documents' chunks are one collection. Entities mentioned twice or more are queries."""
+    texts: dict[str, list[str]] = defaultdict(list)
+    edits: Counter[str] = Counter()
+    answers: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    repeated = set()
+    for sample in samples:
+        ours = sample.annotate(Settings(chunk_words=words, resolve_descriptions=True))
+        first = len(texts["plain"])
+        for chunk in ours.chunks:
+            inside = [edit for edit in ours.edits if chunk.start <= edit.start < chunk.end]
+            for kind, made in (("plain", []), ("fully resolved", inside), ("ours", chunk.edits)):
+                texts[kind].append(apply_edits(ours.text, made, chunk.start, chunk.end))
+                edits[kind] += len(made)
+        for chain in sample.chains:
+            if name := gold_name(sample, chain):
+                places = sample.analysis.offsets[[start for start, _ in chain], 0].tolist()
+                answers[name] |= {
+                    first + number
+                    for number, chunk in enumerate(ours.chunks)
+                    if any(chunk.start <= place < chunk.end for place in places)
+                }
+                repeated |= {name} if chain[1:] else set()
+    queries = sorted(repeated)
+    relevant = {(query, chunk) for query in queries for chunk in answers[query]}
+    found = {
+        kind: {
+            (q, n) for q, hits in zip(queries, search(chunks, queries), strict=True) for n in hits
+        }
+        for kind, chunks in texts.items()
+    }
+    missed = relevant - found["plain"]
+    rows = (
+        (
+            kind,
+            edits[kind],
+            percent(len(pairs & relevant), len(relevant)),
+            percent(len(pairs & relevant), len(pairs)),
+            percent(len(pairs & missed), len(missed)),
+        )
+        for kind, pairs in found.items()
+    )
+    print_table(
+        f"{len(queries)} names over {len(texts['plain'])} chunks of {words} words: "
+        f"{len(relevant)} answers, of which plain chunks miss {len(missed)}",
+        ["Chunks", "Edits", "Recall, %", "Precision, %", "Of the missed, found, %"],
+        rows,
+    )
+
+
+def main() -> None:
+    parser = make_parser(__doc__)
+    parser.add_argument("--model", help="accurate, or a folder (default: the bundled one)")
+    parser.add_argument("--corpus", choices=("gum", "litbank"), default="gum")
+    parser.add_argument("--chunk-words", type=int, nargs="+", default=[100])
+    arguments = parser.parse_args()
+    model = load_model(arguments.model)
+    files = sorted((arguments.data / FOLDERS[arguments.corpus] / "dev").iterdir())
+    samples = [
+        Sample(document, analyse(document, model, Settings()), model)
+        for document in read_gold(list(map(str, files)))
+    ]
+    report_edits(samples)
+    for words in arguments.chunk_words:
+        report_retrieval(samples, words)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,153 @@
+"""How one mention changes when it gets a name: a replacement or a gloss, in good English."""
+
+from __future__ import annotations
+
+from coref_transforms.features import MentionTable
+from coref_transforms.features.categories import Determiner, Kind, Pronoun
+from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
+from coref_transforms.resolution.extents import name_extent
+from coref_transforms.resolution.naming import Name, name_form
+from coref_transforms.resolution.phrasing import Phrase, Phraser
+from coref_transforms.resolution.verbs import clitic, refers_to_nothing, verb_changes
+from coref_transforms.resolution.words import PROPER_TAGS, words_of
+
+_PLAIN = frozenset("he him she her it they them i me you".split())
+_POSSESSIVE = frozenset("his hers its their theirs my mine your yours".split())
+VOICES = (Pronoun.ME, Pronoun.YOU)
+POINTS_BACK = (Determiner.THE, Determiner.DEMONSTRATIVE)
+
+Change = tuple[int, int, str]
+"""A range of the text and its replacement."""
+
+
+class Changer:
+    """Each method gives no change where the name would not read well."""
+
+    def __init__(self, table: MentionTable, phraser: Phraser, glosses: bool) -> None:
+        self._table, self._words = table, words_of(table)
+        self._phraser, self._glosses = phraser, glosses
+
+    def for_pronoun(self, row: int, phrase: Phrase) -> list[Change]:
+        words, head = self._words, int(self._table.head[row])
+        word = words.lower[head]
+        if word not in _PLAIN and word not in _POSSESSIVE or self._must_stay(head):
+            return []
+        is_owner = word in _POSSESSIVE or (word == "her" and words.tags[head] == "PRP$")
+        text = self._phraser.possessive(phrase) if is_owner else phrase.text
+        if self._glosses or self._table.pronoun[row] in VOICES:
+            last = head
+            while clitic(words, last + 1):
+                last += 1
+            return self._gloss(last + 1, text)
+        if word == "them" and words.lower[head + 1] in ("all", "both"):
+            return []
+        verbs = verb_changes(words, head, word == "they" and not phrase.is_plural)
+        changes = [(words.starts[token], words.ends[token], new) for token, new in verbs.items()]
+        return [self._replacement(head, head + 1, text), *changes]
+
+    def _must_stay(self, token: int) -> bool:
+        """Where no name can stand: "it rains", "he or she", "they who", "..., isn't it?", "IT"."""
+        words = self._words
+        before, after = words.lower[token - 1], words.lower[token + 1]
+        is_compounded = (words.is_glued(token) and before in ("-", "/")) or (
+            words.is_glued(token + 1)
+            and (after in ("-", "/") or after[0].isalnum())
+            and not clitic(words, token + 1)
+        )
+        is_alternative = (after == "or" and words.tags[token + 2].startswith("PRP")) or (
+            before == "or" and words.tags[token - 2].startswith("PRP")
+        )
+        verb = token - 1 - (before in ("n't", "n’t"))
+        is_tag = (
+            after == "?"
+            and verb > 0
+            and words.tags[verb] in ("VBZ", "VBP", "VBD", "MD")
+            and words.lower[verb - 1] == ","
+            and words.relations[token] != "obj"
+        )
+        return (
+            is_compounded
+            or is_alternative
+            or is_tag
+            or after == "who"
+            or (words.text[token] == "IT" and not self._is_shouted(token))
+            or refers_to_nothing(words, token)
+        )
+
+    def says_something(self, head: int) -> bool:
+        """ "Acme is the leader" and "Acme, the leader" would lose their meaning."""
+        words = self._words
+        is_said = words.relations[head] in ("appos", "xcomp") or words.lower[head - 2] == "as"
+        return is_said or bool(words.dependents(head, "cop", "appos"))
+
+    def for_name(self, row: int, name: Name, phrase: Phrase) -> list[Change]:
+        """A part of the name grows into the whole. Another name stays, as people search for it."""
+        words = self._words
+        start, end = name_extent(self._table, row)
+        is_modifier = words.relations[int(self._table.head[row])] == "compound"
+        if (is_modifier and words.tags[end] in PROPER_TAGS) or words.lower[end] == "-":
+            return []  # "Vance Foundation" is a name of its own
+        short = name_form(words, (start, end))
+        is_part = set(short) < set(name_form(words, (name.start, name.end)))
+        if self._glosses or not is_part:
+            return self._gloss(end, phrase.text)
+        text = phrase.text
+        is_modified = start > self._table.start[row] or (
+            is_modifier and words.lower[start] != "the"
+        )
+        if words.lower[start] != "the" and end - start > len(short):
+            # It has a title, which stays: "Dr. Vance" becomes "Dr. Nora Vance".
+            if name.end - name.start == len(name_form(words, (name.start, name.end))):
+                start = end - len(short)
+            is_modified = True
+        if is_modified or words.lower[start] == "the":
+            start += words.lower[start] == "the"
+            text = text.removeprefix("the ").removeprefix("The ")
+        return [self._replacement(start, end, text)]
+
+    def for_description(self, row: int, phrase: Phrase, keeps_words: bool) -> list[Change]:
+        table, words = self._table, self._words
+        start, head, end = (
+            int(table.start[row]),
+            int(self._table.head[row]),
+            int(table.core_end[row]),
+        )
+        if table.kind[row] != Kind.DEFINITE or not words.tags[head].startswith("NN"):
+            return []
+        is_plain = table.determiner[row] in POINTS_BACK and end - start == 2
+        is_restricted = words.lower[end] in ("who", "which") or words.dependents(head, "acl:relcl")
+        if self._glosses or is_restricted or (keeps_words and not is_plain):
+            is_owner = words.lower[head + 1] in POSSESSIVE_ENDINGS and words.tags[head + 1] == "POS"
+            if is_owner:
+                return self._gloss(head + 2, self._phraser.possessive(phrase))
+            return self._gloss(head + 1 if is_restricted else end, phrase.text)
+        if words.tags[end] == "POS":
+            return [self._replacement(start, end + 1, self._phraser.possessive(phrase))]
+        return [self._replacement(start, end, phrase.text)]
+
+    def _gloss(self, past: int, text: str) -> list[Change]:
+        """After the tokens before `past`, unless that is the middle of a word."""
+        words = self._words
+        if words.tags[past] == "POS":
+            past += 1
+        if words.is_glued(past) and (words.text[past][0].isalnum() or words.text[past] == "-"):
+            return []
+        return [(words.ends[past - 1], words.ends[past - 1], f" [{text}]")]
+
+    def _replacement(self, start: int, end: int, text: str) -> Change:
+        words = self._words
+        first = text.split()[0]
+        if self._is_shouted(start):
+            text = text.upper()
+        elif (
+            words.text[start][0].isupper() and words.opens(start) and first[1:] == first[1:].lower()
+        ):
+            text = text[0].upper() + text[1:]  # but not in "eBay"
+        if words.text[end] == ".":
+            text = text.removesuffix(".")  # one stop after "Acme Inc."
+        return words.starts[start], words.ends[end - 1], text
+
+    def _is_shouted(self, token: int) -> bool:
+        text = self._words.text
+        neighbours = text[token - 1] + text[token + 1]
+        return len(text[token]) > 1 and text[token].isupper() and neighbours.isupper()

@@ -1,0 +1,178 @@
+"""The tokens of a mention that make a name: all of a proper name, and the core of a description."""
+
+from __future__ import annotations
+
+from coref_transforms.features import MentionTable
+from coref_transforms.features.person_names import TITLES
+from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
+from coref_transforms.resolution.words import PROPER_TAGS, Words, words_of
+from schemas.analysis import ENTITY_TYPE
+from schemas.document import Span
+
+_EPITHETS = frozenset("poor old young little good dear dearest".split())
+# Without these a name is someone else's ("Mrs. John Dashwood"), or not the one in use.
+_KEPT_TITLES = frozenset(
+    "mr mrs ms miss madame sir dame lady lord saint st king queen prince princess pope dr".split()
+)
+_CONNECTORS = frozenset("of for & and de del la upon".split())
+_WORKS = (ENTITY_TYPE["object"], ENTITY_TYPE["abstract"], ENTITY_TYPE["event"])
+_QUANTITIES = frozenset(
+    "lot lots plenty number couple dozens hundreds thousands millions bunch loads tons".split()
+)
+_MODIFIER_MARKS = POSSESSIVE_ENDINGS | {"-", "&", "/", "$", "%"}
+_LONGEST_NAME = 8  # words
+_LONGEST_DESCRIPTION = 6
+_MOST_BEFORE_HEAD = 4
+
+
+def name_extent(table: MentionTable, row: int) -> Span:
+    words = words_of(table)
+    start, end = int(table.start[row]), int(table.end[row])
+    first, last = table.profiles.name_spans[row]
+    person = table.person_names[row]
+    while first - 2 >= start and _is_inner_hyphen(words, first - 1):
+        first -= 2
+    last = _whole(words, first, last, end, bool(person))
+    while first + 1 < last and not any(map(str.isalnum, words.text[first])):
+        first += 1
+    if person and person.family:
+        return _without_descriptors(words, first, last), last
+
+    while first > start and _continues_leftward(words, first, start):
+        first -= 1 + (words.lower[first - 1] == "&")
+    is_work = table.semantic_type[row] in _WORKS and not words.text[first].islower()
+    while (past := _connected_end(words, last, end, is_work)) > last:
+        if words.count(first, past) > _LONGEST_NAME:
+            break
+        last = past
+    if person:
+        first = _without_descriptors(words, first, last)
+    # "the Bank of England" keeps its article; "the troubled Acme" and "the poet Keats" do not.
+    has_article = first > start and words.lower[first - 1] == "the"
+    return first - has_article, last
+
+
+def description_extent(table: MentionTable, row: int) -> Span:
+    """The head, what stands before it if that is short, and a short phrase with "of"."""
+    words = words_of(table)
+    start, head, end = int(table.start[row]), int(table.head[row]), int(table.core_end[row])
+    if table.is_coordination[row]:
+        last = max(each for each in words.dependents(head, "conj") if each < end)
+        return _short_start(words, start, head), _whole(words, last, last + 1, end, False)
+    inner = _object_of(words, head, end)
+    if inner > head and words.lower[head] in _QUANTITIES:
+        start, head, inner = head + 2, inner, -1
+    start, past = _short_start(words, start, head), _whole(words, head, head + 1, end, False)
+    if inner > head:
+        longer = _whole(words, inner, inner + 1, end, False)
+        if words.count(start, longer) <= _LONGEST_DESCRIPTION:
+            past = longer
+    return start, past
+
+
+def _is_inner_hyphen(words: Words, token: int) -> bool:
+    return (
+        words.text[token] in ("-", "‑", "‐")
+        and words.is_glued(token)
+        and words.is_glued(token + 1)
+        and words.text[token + 1][0].isalnum()
+    )
+
+
+def _whole(words: Words, first: int, last: int, end: int, is_person: bool) -> int:
+    """The end of a name, past what its tags hid: the "-moon" of Ban Ki, the 11 of Apollo."""
+    while True:
+        # A mention itself may stop short, but "Acme-owned" is no longer the name.
+        if _is_inner_hyphen(words, last) and (
+            last + 1 < end or (is_person and not words.tags[last + 1].startswith(("VB", "JJ")))
+        ):
+            last += 2
+        elif (
+            last < end
+            and words.text[last][:1].isalnum()
+            and (
+                words.relations[last] == "flat"
+                or (words.tags[last] == "CD" and first <= words.heads[last] < last)
+                or (words.tags[last] in PROPER_TAGS and words.tags[last - 1] in PROPER_TAGS)
+                and words.lower[last].rstrip(".") not in _KEPT_TITLES
+                and not words.text[last].islower()
+            )
+        ):
+            last += 1
+        else:
+            break
+    while last - 1 > first and not any(map(str.isalnum, words.text[last - 1])):
+        last -= 1
+    return last
+
+
+def _continues_leftward(words: Words, first: int, start: int) -> bool:
+    """As in "Supreme Court" or "Procter & Gamble"."""
+    before = first - 1
+    if words.lower[before] == "&":
+        return before > start
+    is_plain = words.tags[before] in ("JJ", "NN", "NNS", *PROPER_TAGS)
+    return is_plain and words.text[before][0].isupper() and not words.opens(before)
+
+
+def _connected_end(words: Words, last: int, end: int, is_work: bool) -> int:
+    """Past a following "of England" or, in a title, "with the Wind"."""
+    if last >= end or not (
+        words.lower[last] in _CONNECTORS or is_work and words.tags[last] == "IN"
+    ):
+        return last
+    past = first = last + 1 + (words.lower[last + 1] == "the")
+    while past < end and (words.tags[past] in PROPER_TAGS or words.text[past][:1].isupper()):
+        past += 1
+    is_modifier = past < end and words.tags[past].startswith(("NN", "POS"))
+    return last if past == first or is_modifier else _whole(words, first, past, end, False)
+
+
+def _without_descriptors(words: Words, first: int, last: int) -> int:
+    """Where a person's name starts: "Governor Hale", but "Ann Hale" after any office."""
+    while first + 1 < last and words.lower[first] in _EPITHETS:
+        first += 1
+    titles = [
+        token
+        for token in range(first, last - 1)
+        if words.lower[token].rstrip(".") in TITLES or words.relations[token] == "nmod:desc"
+    ]
+    if not titles or words.lower[titles[-1] + 1] in _CONNECTORS:
+        return first
+    if words.lower[titles[-1]].rstrip(".") in _KEPT_TITLES:
+        # In "Martin Luther King Jr." it is no title.
+        return first if words.relations[titles[-1]] == "flat" else titles[-1]
+    is_enough = words.count(titles[-1] + 1, last) > 1 or words.count(first, last) > 3
+    return titles[-1] + 1 if is_enough else first
+
+
+def _object_of(words: Words, head: int, end: int) -> int:
+    """The noun of a plain phrase with "of" right after the head, or -1."""
+    noun = words.heads[head + 1]
+    if words.lower[head + 1] != "of" or not head + 1 < noun < end:
+        return -1
+    is_plain = all(
+        words.tags[token].startswith(("NN", "JJ", "DT", "CD", "HYPH", "POS"))
+        for token in range(head + 2, noun + 1)
+    )
+    is_whole = words.tags[noun].startswith("NN") and not words.dependents(noun, "conj")
+    return noun if is_plain and is_whole else -1
+
+
+def _short_start(words: Words, start: int, head: int) -> int:
+    """Long or punctuated modifiers go, all but the nouns next to the head."""
+    marks = [
+        token
+        for token in range(start, head)
+        if not any(map(str.isalnum, words.text[token])) and words.text[token] not in _MODIFIER_MARKS
+    ]
+    while start < head and words.relations[start] in ("advmod", "cc", "case", "punct", "mark"):
+        start += 1
+    if words.count(start, head + 1) <= _MOST_BEFORE_HEAD + 1 and max(marks, default=-1) < start:
+        return start
+    first = head
+    while first > start and (words.tags[first - 1][:2] == "NN" or words.is_glued(first)):
+        if first - 1 in marks or words.count(first - 1, head + 1) > _MOST_BEFORE_HEAD:
+            break
+        first -= 1
+    return first

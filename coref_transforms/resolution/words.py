@@ -1,0 +1,74 @@
+"""A document's words and syntax as plain lists, for rules that look at a few words at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from functools import cached_property
+
+from coref_transforms.features import MentionTable
+from coref_transforms.features.table import per_table
+from schemas.analysis import RELATIONS, TAGS, Analysis
+
+PROPER_TAGS = ("NNP", "NNPS")
+PLURAL_TAGS = ("NNS", "NNPS")
+
+
+class Words:
+    """Lists have one entry a token, and then an empty one: so -1 and the end are safe to read."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.text = [*analysis.words, ""]
+        self.lower = list(map(str.lower, self.text))
+        self.tags = [*map(TAGS.__getitem__, analysis.tags.tolist()), ""]
+        self.relations = [*map(RELATIONS.__getitem__, analysis.relations.tolist()), ""]
+        self.heads: list[int] = [*analysis.heads.tolist(), -1]
+        self.sentences: list[int] = [*analysis.sentences.tolist(), -1]
+        self.starts: list[int] = analysis.offsets[:, 0].tolist()
+        self.ends: list[int] = analysis.offsets[:, 1].tolist()
+
+    def is_glued(self, token: int) -> bool:
+        """Whether it follows the token before it without a space."""
+        return 0 < token < len(self.starts) and self.starts[token] == self.ends[token - 1]
+
+    def count(self, start: int, end: int) -> int:
+        """The words of a range, as a reader counts them."""
+        return 1 + sum(not self.is_glued(token) for token in range(start + 1, end))
+
+    def opens(self, token: int) -> bool:
+        """Whether it stands where any word may get a capital."""
+        before = self.text[token - 1]
+        is_first = self.sentences[token - 1] != self.sentences[token]
+        return is_first or not (before[-1:].isalnum() or before in (",", ";", "&", "-"))
+
+    def dependents(self, token: int, *relations: str) -> list[int]:
+        return [
+            each for each in self._dependents.get(token, ()) if self.relations[each] in relations
+        ]
+
+    def next_word(self, token: int, skipped_tags: Container[str]) -> int:
+        token += 1
+        while self.tags[token] in skipped_tags:
+            token += 1
+        return token
+
+    def spell(self, text: str, start: int, end: int) -> list[str]:
+        """Each token as the text has it, after one space if it has any. Markup is left out."""
+        pieces = []
+        for token in range(start, end):
+            gap = text[self.ends[token - 1] : self.starts[token]] if token > start else ""
+            space = " " * any(map(str.isspace, gap))
+            pieces.append(space + text[self.starts[token] : self.ends[token]])
+        return pieces
+
+    @cached_property
+    def _dependents(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
+        for token, head in enumerate(self.heads):
+            found.setdefault(head, []).append(token)
+        found.pop(-1)
+        return found
+
+
+@per_table
+def words_of(table: MentionTable) -> Words:
+    return Words(table.analysis)

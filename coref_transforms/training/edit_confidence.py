@@ -1,0 +1,96 @@
+"""Calibrating the confidence of edits, on documents whose gold chains the encoder has not seen."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from coref_transforms.decoders import DecoderSettings, Scorers, confidences, decode
+from coref_transforms.features import Lexicons, MentionTable
+from coref_transforms.mentions import detect_mentions
+from coref_transforms.resolution.edit_confidence import CAUTIOUS_WEIGHTS, describe, propose, weigh
+from coref_transforms.resolution.naming import find_name
+from coref_transforms.training.maxent import fit_maxent
+from schemas.analysis import RELATION, Analysis, Labelled
+from schemas.document import Span
+from schemas.weights import LinearModel, SchemeWeights
+
+_PENALTY = 3.0
+_FEWEST = 30  # wrong names, and right ones; with fewer, the bias would be noise
+_DIGITS = 4
+
+
+class GoldEntities:
+    """Which gold chain a phrase belongs to. Its head decides, since a name's bounds are ours."""
+
+    def __init__(self, analysis: Analysis, chains: Sequence[Sequence[Span]]) -> None:
+        self._heads: list[int] = analysis.heads.tolist()
+        self._is_conjunct: list[bool] = (analysis.relations == RELATION["conj"]).tolist()
+        self._is_mark: list[bool] = (analysis.relations == RELATION["punct"]).tolist()
+        self._by_span = {span: number for number, chain in enumerate(chains) for span in chain}
+        self._by_head = {self._key(span): number for span, number in self._by_span.items()}
+
+    def of(self, span: Span) -> int | None:
+        found = self._by_span.get(span)
+        return self._by_head.get(self._key(span)) if found is None else found
+
+    def agree(self, mention: Span, others: Sequence[Span]) -> bool:
+        entity = self.of(mention)
+        return entity is not None and any(self.of(other) == entity for other in others)
+
+    def head(self, span: Span) -> int:
+        tokens = range(*span)
+        outer = (token for token in tokens if self._heads[token] not in tokens)
+        return min(outer, key=self._is_mark.__getitem__)
+
+    def _key(self, span: Span) -> tuple[int, bool]:
+        """ "Ann and Bo" has the head of "Ann", and is not her."""
+        head = self.head(span)
+        return head, any(self._is_conjunct[t] and self._heads[t] == head for t in range(*span))
+
+
+def fit_edit_confidence(
+    documents: Sequence[Labelled], weights: SchemeWeights, feature_set: str, lexicons: Lexicons
+) -> LinearModel:
+    """`weights` has the fitted detector and decoders. Too few documents give an empty model."""
+    scorers = Scorers(weights, feature_set)
+    return fit_instances([*edit_instances(documents, scorers, lexicons)])
+
+
+def edit_instances(
+    documents: Sequence[Labelled], scorers: Scorers, lexicons: Lexicons
+) -> Iterator[tuple[dict[str, np.ndarray], list[bool]]]:
+    """For each document, the features of every name that could be put in, and if it is right."""
+    for analysis, gold in documents:
+        mentions = detect_mentions(analysis, scorers.weights.detector)
+        table = MentionTable(analysis, mentions, lexicons)
+        chains = [rows for rows in decode(table, scorers, DecoderSettings()).chains if rows[1:]]
+        names = [find_name(table, rows) for rows in chains]
+        if not (proposals := propose(table, chains, names)):
+            continue
+        entities = GoldEntities(analysis, gold)
+        own = [entities.of((start, end)) for start, end in mentions.spans.tolist()]
+        named = [{own[row] for row in name.bearers} - {None} if name else set() for name in names]
+        link_confidence = confidences(table, chains, scorers.confidence).tolist()
+        features = describe(table, chains, names, link_confidence, proposals)
+        yield features, [own[row] in named[chain] for row, chain, _ in proposals]
+
+
+def fit_instances(instances: Sequence[tuple[dict[str, np.ndarray], list[bool]]]) -> LinearModel:
+    """The penalty pulls toward the cautious weights, which so decide what the data does not."""
+    labels = np.array([label for _, found in instances for label in found], bool)
+    if min(labels.sum(), (~labels).sum()) < _FEWEST:
+        return LinearModel({})
+    features = {name: np.concatenate([f[name] for f, _ in instances]) for name in instances[0][0]}
+    names = [name for name in features if name != "Bias"]
+    changes, bias = fit_maxent(
+        np.column_stack([features[name] for name in names]),
+        labels,
+        penalty=_PENALTY,
+        offsets=weigh(features, CAUTIOUS_WEIGHTS),
+    )
+    fitted = {"Bias": bias, **dict(zip(names, changes.tolist(), strict=True))}
+    return LinearModel(
+        {name: round(CAUTIOUS_WEIGHTS.get(name, 0.0) + w, _DIGITS) for name, w in fitted.items()}
+    )
