@@ -4,7 +4,10 @@ SCHEMES = ("ontonotes", "gum", "litbank")
 DECODERS = ("easy-first", "ilp", "pairwise", "best-first", "closest-first", "aggressive-merge")
 ILP_STRATEGIES = ("full", "loose-1", "loose-2")
 
-INPUT_FORMATS = ("text", "jsonl", "json", "csv", "tsv", "parquet", "conll", "conllu")
+INPUT_FORMATS = (
+    *("text", "jsonl", "json", "csv", "tsv", "parquet", "arrow", "conll", "conllu"),
+    *("markdown", "html", "pdf", "docx", "epub", "eml", "mbox", "warc"),
+)
 OUTPUT_FORMATS = ("parquet", "jsonl", "conllu", "conll")
 
 SINGLETONS = ("drop", "keep")

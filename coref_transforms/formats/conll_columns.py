@@ -54,12 +54,13 @@ def read_table(lines: Sequence[str], first_line: int = 1) -> Table:
     split = [_split_columns(line) for line in lines]
     table = Table(_word_column(split))
     number_column = table.word_column - 1
+    widths = {len(columns) for columns in split if columns and columns[0][0] != "#"}
     previous_number = None
     starts_sentence = True
     for index, columns in enumerate(split):
         if not columns:
             starts_sentence = True
-        elif _is_comment(columns, table.word_column):
+        elif _is_comment(columns, table.word_column, widths):
             continue
         elif not _fits(columns, table.word_column):
             _check_stray(columns, table, first_line + index)
@@ -88,13 +89,16 @@ def _split_columns(line: str) -> list[str]:
     return columns
 
 
-def _is_comment(columns: list[str], word_column: int) -> bool:
+def _is_comment(columns: list[str], word_column: int, widths: set[int]) -> bool:
+    """Where the word comes first, "#" or "#MeToo" is one if its line is like the other tokens'."""
     if not columns[0].startswith("#"):
         return False
-    return word_column > 0 or len(columns) != 2 or not _is_chain_cell(columns[1])
+    is_like_tokens = len(columns) in (widths or {2}) and _fits(columns, word_column)
+    line = " ".join(columns)
+    return not is_like_tokens or word_column > 0 or bool(BEGIN.match(line) or END.match(line))
 
 
-def _is_chain_cell(cell: str) -> bool:
+def is_chain_cell(cell: str) -> bool:
     return not BRACKET.sub("", cell).strip("|_-*")
 
 
@@ -104,7 +108,7 @@ def _is_number(cell: str) -> bool:
 
 def _fits(columns: list[str], word_column: int) -> bool:
     if word_column == 0:
-        return len(columns) >= 2 and _is_chain_cell(columns[-1])
+        return len(columns) >= 2 and is_chain_cell(columns[-1])
     if len(columns) <= word_column or not _is_number(columns[word_column - 1]):
         return False
     return word_column != 3 or _is_number(columns[1])

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
+import io
 import json
-import re
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import Any
 
 from coref_transforms.formats import records
+from coref_transforms.formats.decoding import LONG_LINE, Text, long_line_reason
 from coref_transforms.formats.records import BadInput
-from coref_transforms.formats.streams import LONG_LINE, long_line_reason
 
 Numbered = tuple[int, Any]
-"""The line where a record starts, and its value or a BadInput."""
+"""A record's line or number in its file, and its value or a BadInput."""
 
 _DECODER = json.JSONDecoder(strict=False)  # people paste tabs and line ends into strings
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
-_CHUNK = 1 << 20
+_CHUNK = 1 << 23  # a file of up to this many characters is parsed at once, which is faster
 
 
-def json_lines(lines: Iterable[str]) -> Iterator[Numbered]:
-    for number, line in enumerate(lines, 1):
+def json_lines(lines: Iterable[str], first_line: int = 1) -> Iterator[Numbered]:
+    for number, line in enumerate(lines, first_line):
         if line == LONG_LINE:
-            yield number, BadInput(long_line_reason(), number)
+            yield number, BadInput(long_line_reason(), number, "")
         elif content := line.strip().removesuffix(",").strip("\x1a"):
             try:
                 yield number, _DECODER.decode(content)
@@ -30,44 +29,63 @@ def json_lines(lines: Iterable[str]) -> Iterator[Numbered]:
                 yield number, BadInput(f"{_cause(error)}: correct the line", number, content)
 
 
-def json_values(text: IO[str]) -> Iterator[Numbered]:
+def json_values(text: Text) -> Iterator[Any]:
     """The items of an array, or values that follow one another."""
-    buffer, position, line = "", 0, 1
-    open_arrays = 0
-    while True:
-        start = _BETWEEN.match(buffer, position).end()  # type: ignore[union-attr]
-        line += buffer.count("\n", position, start)
-        open_arrays += buffer.count("[", position, start) - buffer.count("]", position, start)
-        position = start
+    start = text.read(_CHUNK)
+    try:
+        whole = _DECODER.decode(start.rstrip("\x1a"))
+        rest = text.read(_CHUNK)
+        if not rest.strip():
+            return iter(whole if isinstance(whole, list) else [whole])
+        return _streamed(_Limited(start + rest, text), None)
+    except json.JSONDecodeError as error:
+        is_placed = len(start) < _CHUNK and error.msg != "Extra data"
+        return _streamed(_Limited(start, text), error.lineno if is_placed else None)
+    except RecursionError as error:
+        raise BadInput(f"{_cause(error)}: correct it") from None
+
+
+class _Limited(io.TextIOBase):
+    """The text again from its start. No record may take more of it than the limit."""
+
+    def __init__(self, start: str, rest: Text) -> None:
+        self._start, self._rest = io.StringIO(start, newline=""), rest
+        self.taken = 0
+        self.failure: Exception | None = None  # the parser hides what `read` raises
+
+    def read(self, size: int | None = -1) -> str:
+        size = -1 if size is None else size
         try:
-            value, end = _DECODER.raw_decode(buffer, position)
-        except (ValueError, RecursionError) as error:
-            # A fault far from the buffer's end is real; one near it may be only a cut.
-            is_cut = isinstance(error, json.JSONDecodeError) and (
-                error.msg.startswith("Unterminated") or len(buffer) - error.pos < 16
-            )
-            pending = len(buffer) - position
-            if pending > records.MAX_LINE_CHARACTERS:
+            text = self._start.read(size) or self._rest.read(size)
+            self.taken += len(text)
+            if self.taken > records.MAX_LINE_CHARACTERS + (1 << 16):
                 raise BadInput(
                     f"the record is longer than the limit of {records.MAX_LINE_CHARACTERS:,} "
-                    "characters: save the documents as an array or as JSON Lines",
-                    line,
-                ) from None
-            if is_cut and (more := text.read(max(_CHUNK, pending))):
-                buffer, position = buffer[position:] + more, 0
-                continue
-            if not pending and open_arrays > 0:
-                reason = "the array never closes, so the file may be cut short: copy it again"
-                raise BadInput(f"{reason}, or add the ]", line) from None
-            if not pending:
-                return
-            line += buffer.count("\n", position, getattr(error, "pos", position))
-            raise BadInput(
-                f"{_cause(error)}, so the rest of the file was not read: correct it", line
-            ) from None
-        yield line, value
-        line += buffer.count("\n", position, end)
-        position = end
+                    "characters: save the documents as an array or as JSON Lines"
+                )
+        except Exception as error:
+            self.failure = error
+            raise
+        return text
+
+
+def _streamed(text: _Limited, faulty_line: int | None) -> Iterator[Any]:
+    import json_stream
+    from json_stream.base import StreamingJSONList
+
+    try:
+        for value in json_stream.load_many(text, buffering=1 << 14, correct_cursor=False):
+            for item in value if isinstance(value, StreamingJSONList) else [value]:
+                yield json_stream.to_standard_types(item)
+                text.taken = 0
+    except (ValueError, OSError, RuntimeError) as error:
+        if text.failure:
+            raise text.failure from None
+        if "end of file" in str(error):
+            reason = "a bracket or string never closes, so the file may be cut short: copy it again"
+        else:
+            reason = f"this is not valid JSON ({error}), so the rest was not read: correct it"
+        raise BadInput(reason, faulty_line) from None
 
 
 def _cause(error: Exception) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,13 @@ if TYPE_CHECKING:
     from coref_transforms.analysis.tokenizing import WordSplitter
 
 UNFITTED, TEXT_DIFFERS = "mention_splits_a_word", "mention_text_differs"
+OTHER_RELATION = "other_relation_ignored"
+IDENTITY = re.compile(
+    r"(?!.*(bridg|split|part|non|near))"
+    r".*(co-?ref|cataphor|anaphor|antecedent|ident|same|equiv|alias|refers|^ref$)",
+    re.IGNORECASE,
+)
+"""The names that people give to a relation between two mentions of one thing."""
 
 
 class Marked(NamedTuple):
@@ -60,6 +68,22 @@ def _marked(mention: Any, chain: dict[str, Any], record: dict[str, Any]) -> Mark
         text if isinstance(text, str) else None,
         _head(fields, record),
     )
+
+
+def join_marked(
+    mentions: Mapping[str, Marked], links: Iterable[tuple[str, str]]
+) -> list[list[Marked]]:
+    """The chains that links between mentions' ids make. A mention without one stands alone."""
+    chain_of = {name: [name] for name in mentions}
+    for link in links:
+        if missing := [name for name in link if name not in mentions]:
+            raise BadInput(f"a link names {excerpt(missing[0])}, which is no mention: remove it")
+        smaller, larger = sorted((chain_of[name] for name in link), key=len)
+        if smaller is not larger:
+            larger += smaller
+            chain_of.update(dict.fromkeys(smaller, larger))
+    chains = {id(chain): chain for chain in chain_of.values()}
+    return [[mentions[name] for name in chain] for chain in chains.values()]
 
 
 def whole_number(value: Any) -> int | None:

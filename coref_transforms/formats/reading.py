@@ -2,187 +2,172 @@
 
 from __future__ import annotations
 
-import io
-import lzma
-import zlib
-from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import IO
 
-from coref_transforms.formats import records
-from coref_transforms.formats.conll import parse_conll
-from coref_transforms.formats.conllu import parse_conllu
-from coref_transforms.formats.detection import detect_format, is_binary
-from coref_transforms.formats.fields import ID_FIELDS, find_field, parse_fields, unwrap
-from coref_transforms.formats.inputs import STANDARD_INPUT, InputFile, Skipped, find_inputs
-from coref_transforms.formats.json_values import Numbered, json_lines, json_values
+from coref_transforms.formats import brat, corpora, records
+from coref_transforms.formats.archives import Member, tar_members, zip_members
+from coref_transforms.formats.crawls import read_warc
+from coref_transforms.formats.decoding import Text
+from coref_transforms.formats.detection import NoDocument, choose_format, text_warnings
+from coref_transforms.formats.extractors import EXTRACTORS, extract
+from coref_transforms.formats.inputs import InputFile, Skipped, find_inputs
+from coref_transforms.formats.mailboxes import read_mbox
+from coref_transforms.formats.pieces import Piece, open_piece
 from coref_transforms.formats.records import DEFAULT_OPTIONS, BadInput, ReadOptions
-from coref_transforms.formats.splitting import split_conll, split_conllu
-from coref_transforms.formats.streams import (
-    Stream,
-    as_text,
-    encoding_of,
-    lines_of,
-    open_bytes,
-    open_raw,
-)
-from coref_transforms.formats.tables import table_rows
+from coref_transforms.formats.sources import Item, Source
+from coref_transforms.formats.strays import partition_columns
+from coref_transforms.formats.streams import Expanded, Stream, decompressed
+from coref_transforms.storage import Unreadable, open_input
 from schemas.document import Document, Rejection
 
 Read = Document | Rejection
-
-_KEPT_CONTENT = 100_000  # characters of a rejected record; the input still holds the rest
-_PARQUET_ROWS = 64
+Found = Item | brat.Standoff
 
 
-def read_inputs(
-    places: Iterable[str], options: ReadOptions = DEFAULT_OPTIONS
-) -> Iterator[Read | Skipped]:
+def read_inputs(places: Iterable[str], options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Item]:
     """Everything in these files, folders, globs and URLs. A missing one is an error at once."""
+
+    def read(file: InputFile | Skipped) -> Iterator[Item]:
+        try:
+            yield from [file] if isinstance(file, Skipped) else read_file(file, options)
+        except Unreadable as error:
+            yield Rejection(file.source, "", str(error))
+
     files = find_inputs(places)
-    return (
-        item
-        for file in files
-        for item in ([file] if isinstance(file, Skipped) else _read_file(file, options))
-    )
+    return (item for file in files for item in read(file))
 
 
 def read_documents(place: str, options: ReadOptions = DEFAULT_OPTIONS) -> Iterator[Read]:
     return (item for item in read_inputs([place], options) if not isinstance(item, Skipped))
 
 
-def _read_file(file: InputFile, options: ReadOptions) -> Iterator[Read | Skipped]:
-    last_place = ""
-    try:
-        with open_bytes(file.url) as stream:
-            kind = _choose_format(file, stream, options)
-            if isinstance(kind, Skipped):
-                yield kind
-                return
-            for item in _read_stream(file, stream, kind, options):
-                item.source, last_place = file.url, item.place
-                yield item if isinstance(item, Rejection) else within_limit(item)
-    except BadInput as error:
-        yield Rejection(file.url, f"line {error.line}" if error.line else "", error.reason)
-    except UnicodeError as error:
-        reason = f"the file is not in the expected encoding ({error}): name its own with --encoding"
-        yield Rejection(file.url, last_place and f"after {last_place}", reason)
-    except (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError) as error:
-        cause = getattr(error, "strerror", None) or error
-        reason = f"the file cannot be read to its end ({cause}): check it, or copy it again"
-        yield Rejection(file.url, last_place and f"after {last_place}", reason)
+def read_file(file: InputFile, options: ReadOptions, piece: Piece | None = None) -> Iterator[Item]:
+    """What a file, or a piece of one, holds. Raises Unreadable if its bytes cannot be had."""
+    source = Source.of(file, options)
+    if piece:
+        items = _guarded(source, _read_piece(source, file, piece))
+    else:
+        items = _guarded(source, _read(source, partial(open_input, file.url)))
+    for item in items:
+        if isinstance(item, brat.Standoff):
+            yield item.lacks_text()
+        elif isinstance(item, Document) and (standoff := getattr(file, "standoff", None)):
+            yield _with_standoff(item, standoff, options)
+        else:
+            yield item
 
 
 def within_limit(document: Document) -> Read:
     if len(document.text) <= records.MAX_DOCUMENT_CHARACTERS:
         return document
-    reason = (
-        f"the document is longer than the limit of {records.MAX_DOCUMENT_CHARACTERS:,} characters: "
-        "divide it"
-    )
-    return Rejection(document.source, document.place, reason, document.id)
+    return Rejection(document.source, document.place, records.too_long().reason, document.id)
 
 
-def _choose_format(file: InputFile, stream: Stream, options: ReadOptions) -> str | Skipped:
-    if stream.head.startswith(b"PAR1") or options.input_format == "parquet":
-        return "parquet"
-    head = stream.head.decode(encoding_of(stream.head, options.encoding)[0], "replace")
-    if is_binary(stream.head, head):
-        if not file.is_named and detect_format(file.extension, "") in (None, "text"):
-            return Skipped(file.url, "not text")
-        raise BadInput("this is not a text file: save it as plain text, CSV or JSON Lines")
-    kind = options.input_format or detect_format(file.extension, head, options.text_field)
-    if kind is None and file.extension == "parquet":
-        return "parquet"
-    if kind is None and not file.is_named:
-        return Skipped(file.url, "of no known format; --input-format reads it")
-    return kind or "text"
-
-
-def _read_stream(
-    file: InputFile, stream: Stream, kind: str, options: ReadOptions
-) -> Iterator[Read]:
-    if kind == "parquet":
-        yield from _from_fields(_parquet_rows(file, stream), "row", file, options)
-        return
-    text = as_text(stream, options.encoding, keep_line_ends=kind in ("text", "csv", "tsv"))
-    if kind == "text":
-        yield Document(file.stem, text.read(records.MAX_DOCUMENT_CHARACTERS + 1))
-    elif kind in ("conll", "conllu"):
-        yield from _from_columns(lines_of(text), kind, file)
-    elif kind in ("csv", "tsv"):
-        rows = table_rows(lines_of(text), kind == "tsv", options)
-        yield from _from_fields(rows, "line", file, options)
-    else:
-        values = json_values(text) if kind == "json" else json_lines(lines_of(text, skip_long=True))
-        yield from _from_fields(_unwrapped(values, options), "line", file, options)
-
-
-def _unwrapped(values: Iterator[Numbered], options: ReadOptions) -> Iterator[Numbered]:
-    first = list(islice(values, 1))
+def _guarded(source: Source, items: Iterator[Found]) -> Iterator[Found]:
+    """The items with their source, and a Rejection for whatever ends them early."""
+    after, columns = "", partition_columns(source.name)
     try:
-        first += islice(values, 1)
-    finally:  # a fault after the first value must not lose it
-        for number, value in first:
-            yield from ((number, each) for each in unwrap(value, options, len(first) == 1))
-    for number, value in values:
-        yield from ((number, each) for each in unwrap(value, options, False))
-
-
-def _from_columns(lines: Iterable[str], kind: str, file: InputFile) -> Iterator[Read]:
-    split, parse = (split_conllu, parse_conllu) if kind == "conllu" else (split_conll, parse_conll)
-    for raw in split(lines, file.stem):
-        try:
-            document = parse(raw)
-        except BadInput as error:
-            place = f"line {error.line or raw.number}"
-            yield Rejection(file.url, place, error.reason, content=raw.content[:_KEPT_CONTENT])
+        for item in items:
+            if isinstance(item, Document) and not item.source:  # a member's has its own
+                item.source, item.origin = source.label, source.origin | item.origin
+                item.metadata |= {k: v for k, v in columns.items() if k not in item.metadata}
+                item = within_limit(item)
+            if isinstance(item, Document | Rejection) and item.place:
+                after = f"after {item.place}" * (item.source == source.label)
+            yield item
+    except Unreadable:
+        raise
+    except BadInput as error:
+        if isinstance(error, Expanded) and source.depth:
+            raise
+        if isinstance(error, NoDocument) and not source.is_named:
+            yield Skipped(source.label, error.short_reason)
         else:
-            document.place = f"line {raw.number}"
-            yield document
+            yield Rejection(
+                source.label, f"line {error.line}" if error.line else after, error.reason
+            )
+    except UnicodeError as error:
+        reason = f"the file is not in the expected encoding ({error}): name its own with --encoding"
+        yield Rejection(source.label, after, reason)
+    except Exception as error:  # Each library has exception types of its own.
+        cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
+        reason = f"the file cannot be read to its end ({cause}): check it, or copy it again"
+        yield Rejection(source.label, after, reason)
 
 
-def _from_fields(
-    values: Iterable[Numbered], unit: str, file: InputFile, options: ReadOptions
-) -> Iterator[Read]:
-    for count, (number, record) in enumerate(values, 1):
-        try:
-            if isinstance(record, BadInput):
-                raise record
-            document = parse_fields(record, f"{file.stem}:{count}", options)
-        except BadInput as error:
-            content = error.content if record is error else str(record)
-            named = isinstance(record, dict) and find_field(record, options.id_field, ID_FIELDS)
-            record_id = str(record[named]) if named else None
-            kept = content and content[:_KEPT_CONTENT]
-            yield Rejection(file.url, f"{unit} {number}", error.reason, record_id, kept)
-        else:
-            document.place = f"{unit} {number}"
-            yield document
+def _read(
+    source: Source,
+    open_file: Callable[[], AbstractContextManager[IO[bytes]]],
+    outer: Stream | None = None,
+) -> Iterator[Found]:
+    with open_file() as file:
+        stream = decompressed(Stream(file, outer))
+        kind = choose_format(source, stream.head)
+        yield from _READERS[kind](source, stream, kind)
 
 
-def _parquet_rows(file: InputFile, stream: Stream) -> Iterator[Numbered]:
-    import pyarrow.parquet as pq
-
-    def rows(source: Any) -> Iterator[Any]:
-        parquet = pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
-        for batch in parquet.iter_batches(_PARQUET_ROWS, use_threads=False):
-            yield from _python_rows(batch)
-
-    if file.url != STANDARD_INPUT:
-        with open_raw(file.url) as raw:
-            if raw.seekable() and raw.read(4) == b"PAR1":
-                yield from enumerate(rows(raw), 1)
-                return
-    # Parquet's index is at its end, so a pipe or a compressed file must be held whole.
-    yield from enumerate(rows(io.BytesIO(stream.readall())), 1)
+def _read_piece(source: Source, file: InputFile, piece: Piece) -> Iterator[Found]:
+    with open_piece(file, piece) if piece.row_groups is None else open_input(file.url) as content:
+        yield from corpora.read_piece(source, content, piece)
 
 
-def _python_rows(batch: Any) -> list[Any]:
-    """A row with a value that Python cannot hold, such as a date past 9999, is rejected alone."""
-    try:
-        return batch.to_pylist()
-    except (OverflowError, ValueError) as error:
-        if len(batch) == 1:
-            return [BadInput(f"a value cannot be read ({error}): correct it, or drop its column")]
-    return [row for index in range(len(batch)) for row in _python_rows(batch.slice(index, 1))]
+def _read_text(source: Source, stream: Stream, kind: str) -> Iterator[Found]:
+    text = Text(stream, source.options.encoding)
+    content = text.read(records.MAX_DOCUMENT_CHARACTERS + 1)
+    yield Document(source.stem, content, warnings=text.warnings + text_warnings(source, content))
+
+
+def _read_standoff(source: Source, stream: Stream, kind: str) -> Iterator[Found]:
+    content = Text(stream, source.options.encoding).read(records.MAX_LINE_CHARACTERS + 1)
+    if len(content) > records.MAX_LINE_CHARACTERS:
+        raise records.too_large(records.MAX_LINE_CHARACTERS)
+    yield brat.Standoff(source.label, content)
+
+
+def _with_standoff(document: Document, file: InputFile, options: ReadOptions) -> Item:
+    source = Source.of(file, options)
+    (found,) = _guarded(source, _read(source, partial(open_input, file.url)))
+    return brat.with_standoff(document, found) if isinstance(found, brat.Standoff) else found
+
+
+def _read_extracted(source: Source, stream: Stream, kind: str) -> Iterator[Found]:
+    document = extract(kind, stream.read_whole(EXTRACTORS[kind].limit), source.options.encoding)
+    document.id = source.stem
+    yield document
+
+
+def _read_archive(source: Source, stream: Stream, kind: str) -> Iterator[Found]:
+    def read(member: Member) -> Iterable[Found]:
+        inner = source.member(member.path)
+        if member.skip_reason:
+            return [Skipped(inner.label, member.skip_reason)]
+        return _guarded(inner, _read(inner, member.open, stream))
+
+    if source.depth >= records.MAX_ARCHIVE_DEPTH:
+        raise BadInput(
+            f"archives are nested past the limit of {records.MAX_ARCHIVE_DEPTH}: unpack some"
+        )
+    members = zip_members(stream) if kind == "zip" else tar_members(stream)
+    is_empty = True
+    for item in brat.pair_members(item for member in members for item in read(member)):
+        is_empty = False
+        yield item
+    if is_empty:
+        yield Skipped(source.label, "an archive without documents")
+
+
+_READERS: dict[str, Callable[[Source, Stream, str], Iterator[Found]]] = {
+    "text": _read_text,
+    **dict.fromkeys(("jsonl", "json", "csv", "tsv", "conll", "conllu"), corpora.read_text_corpus),
+    "parquet": corpora.read_parquet,
+    "arrow": corpora.read_arrow,
+    "brat": _read_standoff,
+    **dict.fromkeys(EXTRACTORS, _read_extracted),
+    "mbox": read_mbox,
+    "warc": read_warc,
+    "zip": _read_archive,
+    "tar": _read_archive,
+}

@@ -13,6 +13,9 @@ MAX_LINE_CHARACTERS = 64_000_000  # a line or cell may hold a whole tokenised do
 MAX_RECORD_CHARACTERS = 256_000_000  # one CoNLL document with all its columns
 MAX_EXPANSION = 500  # decompressed bytes for each compressed one ...
 FREE_EXPANSION_BYTES = 256_000_000  # ... once this many have come out
+MAX_PAGE_BYTES = 64_000_000  # one web page, Markdown file or mail
+MAX_BOOK_BYTES = 256_000_000  # one PDF, DOCX or EPUB, with its pictures
+MAX_ARCHIVE_DEPTH = 4  # archives within archives
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,22 @@ def excerpt(value: object, length: int = 60) -> str:
     """A short, printable quotation of a value, for a message."""
     quoted = repr(value[: length + 1] if isinstance(value, str) else value)
     return quoted if len(quoted) <= length else quoted[:length] + "..."
+
+
+def too_large(limit: int) -> BadInput:
+    return BadInput(f"the document is larger than the limit of {limit:,} bytes: divide it")
+
+
+def too_long() -> BadInput:
+    limit = MAX_DOCUMENT_CHARACTERS
+    return BadInput(f"the document is longer than the limit of {limit:,} characters: divide it")
+
+
+def needs_extra(module: str | None) -> BadInput:
+    return BadInput(
+        f"reading this needs {module}, from the `documents` extra: in corefbeam's folder, run "
+        'pip install ".[documents]"'
+    )
 
 
 def mostly_strays(example: str, line: int) -> BadInput:

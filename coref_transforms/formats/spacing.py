@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from schemas.document import Span
 
@@ -31,7 +31,9 @@ def unescape_words(words: Sequence[str]) -> list[str]:
     return [_TREEBANK_ESCAPES.get(word, word) for word in words]
 
 
-def join_words(words: Sequence[str], sentence_starts: Sequence[int]) -> tuple[str, list[Span]]:
+def join_words(
+    words: Sequence[str], sentence_starts: Sequence[int], paragraph_starts: Container[int] = ()
+) -> tuple[str, list[Span]]:
     """The words spaced as a writer would space them, and each one's offsets in that text."""
     starts = set(sentence_starts)
     pieces: list[str] = []
@@ -50,8 +52,8 @@ def join_words(words: Sequence[str], sentence_starts: Sequence[int]) -> tuple[st
         elif word == "-" and index + 1 < len(words) and index not in starts:
             joins_previous = joins_next = previous[-1:].isalnum() and words[index + 1][:1].isalnum()
         if index and (index in starts or not (joins_previous or joined_to_next)):
-            pieces.append(" ")
-            position += 1
+            pieces.append("\n\n" if index in paragraph_starts else " ")
+            position += len(pieces[-1])
         pieces.append(word)
         offsets.append((position, position + len(word)))
         position += len(word)

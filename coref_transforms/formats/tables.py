@@ -9,11 +9,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from coref_transforms.formats import records
+from coref_transforms.formats.decoding import LONG_LINE, long_line_reason
 from coref_transforms.formats.fields import TEXT_FIELDS, find_field, missing_text
 from coref_transforms.formats.json_values import Numbered
 from coref_transforms.formats.records import BadInput, ReadOptions
 
 _TITLE_LINES = 30
+_LONE_BACKSLASH = re.compile(r'(\\[\\"])|\\')
 _NO_NAME = re.compile(r"[-+]?[0-9][0-9.,:/ -]*|.*[.!]|.{60,}", re.DOTALL)  # a number, date or prose
 
 
@@ -26,8 +28,8 @@ def table_rows(lines: Iterator[str], is_tsv: bool, options: ReadOptions) -> Iter
     skipped, delimiter, header = _find_header(head, "\t,;|" if is_tsv else ",;\t|", options)
     text_column = find_field(header, options.text_field, TEXT_FIELDS)
     is_spaced = head[skipped - 1].count(f"{delimiter} ") == len(header) - 1 > 0  # as typed by hand
-    rows = _rows(chain(head[skipped:], lines), delimiter, is_spaced, len(header), skipped + 1)
-    for number, cells in rows:
+    rows = _Rows(chain(head[skipped:], lines), delimiter, is_spaced, len(header))
+    for number, cells in rows.numbered_from(skipped + 1):
         if isinstance(cells, BadInput):
             yield number, cells
         elif any(cell.strip() for cell in cells[len(header) :]):
@@ -48,11 +50,12 @@ def table_rows(lines: Iterator[str], is_tsv: bool, options: ReadOptions) -> Iter
 
 def _names(cells: list[str]) -> list[str]:
     """Columns without a name, and repeats of a name, are told apart by their number."""
-    names: list[str] = []
+    names: dict[str, None] = {}
     for number, cell in enumerate(cells, 1):
         name = cell.strip()
-        names.append(name if name and name not in names else f"#{number} {name}".strip())
-    return names
+        name = name if name and name not in names else f"#{number} {name}".strip()
+        names[name if name not in names else f"#{number} {name}"] = None
+    return list(names)
 
 
 def _find_header(
@@ -89,36 +92,81 @@ def _is_row(cells: list[str], above: list[list[str]]) -> bool:
     return has_header and any(map(_NO_NAME.fullmatch, cells))
 
 
-def _rows(
-    lines: Iterator[str], delimiter: str, is_spaced: bool, width: int, number: int
-) -> Iterator[tuple[int, list[str] | BadInput]]:
+class _Rows:
     """A row with broken quotes is given up alone: the lines that it swallowed are read again."""
-    again: deque[str] = deque()
-    taken: list[str] = []
 
-    def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
-            taken.append(line)
-            yield line
+    def __init__(self, lines: Iterator[str], delimiter: str, is_spaced: bool, width: int) -> None:
+        self._lines, self._delimiter, self._width = lines, delimiter, width
+        self._is_spaced = is_spaced
+        self._has_backslashes = False  # Spark writes \" where others write ""
+        self._again: deque[str] = deque()
+        self._taken: list[str] = []
 
-    while True:
-        taken.clear()
+    def numbered_from(self, number: int) -> Iterator[tuple[int, list[str] | BadInput]]:
+        while line := self._next_line():
+            self._taken = [line]
+            row = self._row(line)
+            yield number, row
+            number += len(self._taken)
+
+    def _next_line(self) -> str:
+        return self._again.popleft() if self._again else next(self._lines, "")
+
+    def _give_back(self) -> None:
+        self._again.extendleft(reversed(self._taken[1:]))
+        del self._taken[1:]
+
+    def _row(self, line: str) -> list[str] | BadInput:
+        if line == LONG_LINE:
+            return BadInput(long_line_reason(), content="")
+        cells = self._parse(self._has_backslashes and '"' in line)
+        if not self._fits(cells) and any('\\"' in each for each in self._taken):
+            if self._fits(other := self._parse(not self._has_backslashes)):
+                self._has_backslashes = not self._has_backslashes
+                return other
+            cells = self._parse(self._has_backslashes)
+        if self._delimiter == "\t" and self._is_unquoted(cells):
+            self._give_back()
+            return line.rstrip("\r\n").split("\t")
+        if isinstance(cells, csv.Error):
+            self._give_back()
+            reason = f"the row's quotes do not pair up ({cells}): double any inside a cell"
+            return BadInput(reason, content=line)
+        if LONG_LINE in self._taken:
+            return BadInput(long_line_reason(), content=line)
+        if len(cells) > self._width and f'{self._delimiter} "' in line:
+            return next(csv.reader(self._taken, delimiter=self._delimiter, skipinitialspace=True))
+        return cells
+
+    def _fits(self, cells: list[str] | csv.Error) -> bool:
+        return isinstance(cells, list) and len(cells) == self._width
+
+    def _is_unquoted(self, cells: list[str] | csv.Error) -> bool:
+        """TSV often has no quoting. Then a quotation mark is only text, and each line is a row."""
+        is_row = [each.count("\t") + 1 == self._width for each in self._taken if each.strip()]
+        if not self._fits(cells):
+            return bool(is_row) and is_row[0]
+        return self._width > 1 and len(is_row) > 1 and is_row[0] and is_row[-1]
+
+    def _parse(self, has_backslashes: bool) -> list[str] | csv.Error:
+        def feed() -> Iterator[str]:
+            yield self._taken[0]
+            while line := self._next_line():
+                self._taken.append(line)
+                yield line
+
+        self._give_back()
+        lines = feed()
+        if has_backslashes:
+            lines = (_LONE_BACKSLASH.sub(lambda found: found[1] or "\\\\", each) for each in lines)
+        reader = csv.reader(
+            lines,
+            delimiter=self._delimiter,
+            escapechar="\\" if has_backslashes else None,
+            skipinitialspace=self._is_spaced,
+            strict=True,
+        )
         try:
-            cells = next(
-                csv.reader(feed(), delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
-            )
-        except StopIteration:
-            return
+            return next(reader)
         except csv.Error as error:
-            again.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            cells = taken[0].rstrip("\r\n").split(delimiter)
-            # TSV often has no quoting at all, so that a quotation mark is only text.
-            if delimiter != "\t" or len(cells) != width:
-                reason = f"the row's quotes do not pair up ({error}): double any inside a cell"
-                yield number, BadInput(reason, number, taken[0])
-                cells = []
-        if len(cells) > width and f'{delimiter} "' in taken[0]:
-            cells = next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True))
-        yield number, cells
-        number += len(taken)
+            return error

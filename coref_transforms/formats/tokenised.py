@@ -1,4 +1,4 @@
-"""Reading e2e-coref's jsonlines: sentences of words, with speakers and clusters."""
+"""Reading e2e-coref's jsonlines: sentences of words, with speakers and clusters. And PreCo."""
 
 from __future__ import annotations
 
@@ -10,7 +10,14 @@ from coref_transforms.formats.records import BadInput, excerpt
 from coref_transforms.formats.spacing import join_words, unescape_words
 from schemas.document import Document, Gold, Span, Tokens
 
-TOKENISED_FIELDS = ["sentences", "speakers", "clusters", "subtoken_map", "sentence_map"]
+TOKENISED_FIELDS = [
+    "sentences",
+    "speakers",
+    "clusters",
+    "mention_clusters",
+    "subtoken_map",
+    "sentence_map",
+]
 _SPECIAL_SUBWORDS = ("[CLS]", "[SEP]")
 
 
@@ -21,6 +28,8 @@ def is_tokenised(record: dict[str, Any]) -> bool:
 
 def parse_tokenised(record: dict[str, Any], document_id: str, text: str | None) -> Document:
     """Where the record also has a text that holds its words, that text is kept."""
+    if "mention_clusters" in record:
+        return _parse_preco(record, document_id)
     words = _flatten(record["sentences"], "sentences")
     lengths = [len(sentence) for sentence in record["sentences"] if sentence]
     starts = list(accumulate(lengths, initial=0))[:-1]
@@ -43,6 +52,38 @@ def parse_tokenised(record: dict[str, Any], document_id: str, text: str | None) 
     tokens = Tokens(words, offsets, starts, speakers if speakers and any(speakers) else None)
     gold = None if chains is None else Gold(chains)
     return Document(document_id, text, tokens, gold, genre_metadata(document_id))
+
+
+def _parse_preco(record: dict[str, Any], document_id: str) -> Document:
+    """A mention is [sentence, start, end], and a sentence of one space ends a paragraph."""
+    _flatten(record["sentences"], "sentences")
+    words: list[str] = []
+    starts, paragraph_starts, words_before = [], set(), []
+    for sentence in record["sentences"]:
+        counts = accumulate((not word.isspace() for word in sentence), initial=len(words))
+        words_before.append(list(counts))
+        if own := [word for word in sentence if not word.isspace()]:
+            starts.append(len(words))
+            words += unescape_words(own)
+        else:
+            paragraph_starts.add(len(words))
+
+    def span(mention: Any) -> Span:
+        if isinstance(mention, list) and [type(each) for each in mention] == [int] * 3:
+            number, start, end = mention
+            before = words_before[number] if 0 <= number < len(words_before) else []
+            if 0 <= start < end < len(before) and before[start] < before[end]:
+                return before[start], before[end]
+        raise BadInput(
+            f"the mention {excerpt(mention)} is no span of a sentence: give [sentence, start, end]"
+        )
+
+    clusters = record["mention_clusters"]
+    if not isinstance(clusters, list) or not all(isinstance(each, list) for each in clusters):
+        raise BadInput(f"the mention_clusters are {excerpt(clusters)}: give lists of mentions")
+    chains = [sorted(set(map(span, cluster))) for cluster in clusters if cluster]
+    text, offsets = join_words(words, starts, paragraph_starts)
+    return Document(document_id, text, Tokens(words, offsets, starts), Gold(chains))
 
 
 def parse_clusters(clusters: Any, length: int) -> list[list[Span]]:

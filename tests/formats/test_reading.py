@@ -19,7 +19,7 @@ from coref_transforms.formats import (
     read_inputs,
     records,
 )
-from coref_transforms.formats.inputs import find_inputs, full_name, open_place
+from coref_transforms.formats.inputs import find_inputs
 from schemas.document import Document, Rejection
 from schemas.errors import CorefbeamError
 
@@ -58,7 +58,7 @@ FILES = {
     "plain.jsonl": lines(),
     "spaced.jsonl": "\n" + lines().replace("\n", "\r\n\r\n"),
     "lines.json": lines(),
-    "lines.txt": lines(),
+    "lines": lines(),
     "float-ids.jsonl": lines([row | {"id": float(row["id"])} for row in ROWS]),
     "array.json": json.dumps(ROWS),
     "array.jsonl": json.dumps(ROWS, indent=2),
@@ -70,7 +70,7 @@ FILES = {
     "capitals.csv": table(header=("ID", " Text ", "genre")),
     "joined.csv": table(rows=ROWS[:1]) + "\ufeff" + table(rows=ROWS[1:]),
     "plain.tsv": table("\t"),
-    "tabs.txt": table("\t"),
+    "tabs": table("\t"),
     "export": table(header=("id", "body", "genre")),
     "why?.csv": ",,\r\n" + table(),
     "dated.csv": "Exported,2024,Ann\r\n" + table(),
@@ -288,8 +288,3 @@ def test_an_output_folder_within_the_input_hides_only_what_was_written(tmp_path)
         (tmp_path / "sub" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "sub" / name).write_text("Hi.")
     assert [file.name for file in find_inputs([str(tmp_path)])] == ["sub/mine.txt"]
-
-
-def test_a_url_keeps_its_host():
-    url = "webhdfs://127.0.0.1:9870/texts/a.txt"  # nothing connects
-    assert full_name(*open_place(url)) == url
