@@ -45,13 +45,24 @@ def load(
     min_confidence: float = 0.0,
     resolved_text: bool = False,
     resolve_descriptions: bool = False,
+    resolve_confidence: float | None = None,
+    resolve_style: str | None = None,
+    resolve_quotations: bool = False,
+    chunk_words: int | None = None,
+    chunk_overlap: int = 0,
     threads: int = 1,
     gpu: bool = False,
 ) -> Resolver:
     """Open the model in a folder or at a URL; by default, the bundled one."""
     settings = Settings(
-        scheme, DecoderSettings(decoder), min_confidence, resolved_text, resolve_descriptions
-    )
+        scheme,
+        DecoderSettings(decoder),
+        min_confidence,
+        resolved_text,
+        resolve_descriptions,
+        chunk_words=chunk_words,
+        chunk_overlap=chunk_overlap,
+    ).rewriting(resolve_confidence, resolve_style, resolve_quotations)
     return Resolver(load_model(model, threads=threads, gpu=gpu), settings)
 
 

@@ -80,12 +80,9 @@ def settings_from(arguments: Namespace) -> Settings:
         DecoderSettings, arguments, windows=_windows(getattr(arguments, "window", None))
     )
     settings = fill(Settings, arguments, decoding=decoding)
-    # Without chunks, saying how to rewrite can only be a request for resolved text.
-    how = (getattr(arguments, name, None) for name in ("resolve_confidence", "resolve_style"))
-    is_asked = settings.resolve_quotations or any(value is not None for value in how)
-    if is_asked and not settings.chunk_words:
-        return dataclasses.replace(settings, resolved_text=True)
-    return settings
+    confidence = getattr(arguments, "resolve_confidence", None)
+    style = getattr(arguments, "resolve_style", None)
+    return settings.rewriting(confidence, style, settings.resolve_quotations)
 
 
 def _windows(given: list[str] | None) -> PairWindows | None:

@@ -51,6 +51,14 @@ def test_min_confidence_only_removes_mentions(resolver, examples):
     assert 0 < len(kept) < len(every) and all(m in every and m.confidence >= least for m in kept)
 
 
+def test_load_takes_the_options_of_rewriting_and_of_chunks():
+    assert load(resolve_style="gloss").resolve(TEXT).resolved_text.count("She [Nora]") == 1
+    assert load(resolve_confidence=1).resolve(TEXT).resolved_text == TEXT
+    annotation = load(chunk_words=4, resolve_confidence=0.5).resolve(TEXT)
+    assert list(map(str, annotation.chunks)) == ["Nora made a kite.", "Nora flew the kite."]
+    assert annotation.resolved_text is None
+
+
 def test_the_api_imports_neither_beam_nor_spacy():
     code = "import sys, coref_transforms as c; c.load().resolve('Hi.'); print(*sys.modules)"
     assert not {"apache_beam", "spacy", "torch"} & set(python("-c", code).split())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from coref_transforms.decoders import DecoderSettings
 from schemas.errors import UsageError
@@ -48,3 +48,14 @@ class Settings:
                 "--from-text drops the tokens that gold mentions and given syntax refer to: "
                 "choose one or the other"
             )
+
+    def rewriting(self, confidence: float | None, style: str | None, quotations: bool) -> Settings:
+        """Without chunks, saying how to rewrite can only be a request for resolved text."""
+        is_asked = confidence is not None or style is not None or quotations
+        return replace(
+            self,
+            resolved_text=self.resolved_text or (is_asked and not self.chunk_words),
+            resolve_confidence=self.resolve_confidence if confidence is None else confidence,
+            resolve_style=self.resolve_style if style is None else style,
+            resolve_quotations=quotations,
+        )
