@@ -9,6 +9,7 @@ ROOT = Path(__file__).parent
 INIT = (ROOT / "coref_transforms/__init__.py").read_text(encoding="utf-8")
 VERSION = re.findall(r'__version__ = "(.+)"', INIT)[0]
 PACKAGES = ("schemas", "coref_transforms", "pipelines")
+ACCURATE = ["huggingface-hub>=0.34", "safetensors>=0.4.3"]
 
 setup(
     name="corefbeam",
@@ -23,26 +24,40 @@ setup(
         "coref_transforms": ["py.typed"],
         "coref_transforms.display": ["page.css", "page.js"],
         "coref_transforms.knowledge": ["*.json"],
-        "coref_transforms.models": ["english/*", "english/encoder/*", "english/lexicons/*"],
+        "coref_transforms.models": [
+            f"{model}/{part}*"
+            for model in ("english", "accurate")
+            for part in ("", "encoder/", "lexicons/")
+        ],
         "schemas": ["py.typed"],
     },
     install_requires=[
-        "apache-beam>=2.69",
+        "aiohttp>=3.9",
+        "apache-beam>=2.69,<2.79",  # one module uses private parts of its local runner
+        "chardet>=7",
+        "filelock>=3.13",
         "fsspec>=2024.6",
         "grpcio>=1.59",
+        "json-stream>=2.3",
+        "markdown-it-py>=3",
         "nicknames>=1.0.0",
         "numpy>=1.26",
         "onnxruntime>=1.20",
         "ortools>=9.11",
+        "psutil>=5.9",
         "pyarrow>=16",
         "rapidfuzz>=3.9",
         "scipy>=1.11",
         "spacy>=3.7.5",
+        "tenacity>=8.2",
         "tokenizers>=0.20,<1",  # version 1 has another API
         "tqdm>=4.66",
+        "xopen[zstd]>=2.0",
     ],
     extras_require={
+        "accurate": ACCURATE,
         "train": [
+            *ACCURATE,
             "onnx>=1.17",
             "torch>=2.6",
             "transformers>=5",
@@ -52,7 +67,7 @@ setup(
         "test": [
             "hypothesis>=6.100",
             "mypy>=1.11",
-            "psutil>=5.9",
+            "pyftpdlib>=2.0",
             "pytest>=8",
             "pytest-xdist>=3.5",
             "ruff>=0.8",

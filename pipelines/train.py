@@ -25,7 +25,7 @@ def train(
     """`model` gives the encoder and lexicons. Return each decoder's CoNLL F1 on dev."""
     scheme = model.choose_scheme(settings.scheme)
     check_destination(output, model.encoder_folder, model.lexicon_folder)
-    corpora = [read_gold(places, read_options) for places in (train_places, dev_places)]
+    corpora = [read_gold(places, read_options, say) for places in (train_places, dev_places)]
     say(f"analysing {plural(sum(map(len, corpora)), 'document')}")
     train_set, dev_set = (analyse_gold(corpus, model, settings) for corpus in corpora)
     fitted, scores = fit_scheme(train_set, dev_set, model.lexicons, options, say)

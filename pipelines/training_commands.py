@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+import os
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pipelines.argument_types import COUNT, INPUTS, POSITIVE, AddCommand, fill
@@ -10,7 +13,7 @@ from pipelines.console import say
 from pipelines.corpus_options import add_reading_options, read_options_from
 from pipelines.resolution_options import add_model_options, settings_from
 from schemas.choices import FEATURE_SETS, INSTANCE_METHODS, JUDGED_METRICS, LEARNERS
-from schemas.errors import CorefbeamError
+from schemas.errors import CorefbeamError, UsageError
 
 
 def add_training_commands(command: AddCommand) -> None:
@@ -35,8 +38,32 @@ def add_training_commands(command: AddCommand) -> None:
     own.add_argument("recipe", metavar="RECIPE", help="a TOML file, such as those in recipes/")
     own.add_argument("-o", "--output", required=True, metavar="MODEL")
     own.add_argument("--data", default=".", help="the folder that the recipe's paths start from")
-    own.add_argument("--work", help="the folder for checkpoints (default: MODEL.work)")
+    _add_work_options(own)
     own.set_defaults(run=_train_encoder)
+
+    own = command(
+        "fine-tune",
+        "Continue a model on corrected documents. It needs the `train` extra.",
+        add_reading_options,
+    )
+    own.add_argument("inputs", nargs="+", metavar="TRAIN", help=INPUTS)
+    own.add_argument("--dev", nargs="+", default=[], help="to score on (default: a fifth of TRAIN)")
+    own.add_argument("-o", "--output", required=True, metavar="MODEL")
+    own.add_argument("--model", default="accurate", help="to start from (default: accurate)")
+    own.add_argument("--scheme", help="the model's, or a new name (default: the model's nearest)")
+    own.add_argument("--passes", type=POSITIVE, default=6, help="over TRAIN (default: 6)")
+    _add_work_options(own)
+    own.set_defaults(run=_fine_tune)
+
+    own = command("export-model", "Write a model as a folder, for clusters and offline machines.")
+    own.add_argument("model", nargs="?", metavar="MODEL", help="accurate, or a folder or URL")
+    own.add_argument("-o", "--output", required=True, metavar="FOLDER")
+    own.set_defaults(run=_export_model)
+
+
+def _add_work_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--work", help="the folder for checkpoints (default: MODEL.work)")
+    parser.add_argument("--workers", type=POSITIVE, default=1, help="processes that train at once")
 
 
 def _train(arguments: Namespace) -> int:
@@ -64,15 +91,11 @@ def _train(arguments: Namespace) -> int:
 def _train_encoder(arguments: Namespace) -> int:
     from coref_transforms.models.description import DESCRIPTION_FILE, ENCODER
 
-    try:
+    with _needing_pytorch(arguments.workers):
         from coref_transforms.training.encoder.run import Workshop
-    except ImportError as error:
-        raise CorefbeamError(
-            f"training an encoder needs {error.name}: install corefbeam with its `train` extra"
-        ) from error
     output = Path(arguments.output).resolve()
     work = Path(arguments.work or f"{output}.work")
-    Workshop(Path(arguments.data), work, say).train_and_export(
+    Workshop(Path(arguments.data), work, say, workers=arguments.workers).train_and_export(
         Path(arguments.recipe), output / ENCODER
     )
     # Weights that were fitted for an earlier encoder must not pass for this one's.
@@ -80,3 +103,49 @@ def _train_encoder(arguments: Namespace) -> int:
     place = arguments.output
     say(f"Now fit its weights: corefbeam train TRAIN --dev DEV --model {place} -o {place}")
     return 0
+
+
+def _fine_tune(arguments: Namespace) -> int:
+    from coref_transforms.models import load_model
+
+    with _needing_pytorch(arguments.workers):
+        from pipelines.fine_tune import FineTuning, fine_tune
+    before, after = fine_tune(
+        arguments.inputs,
+        arguments.dev,
+        arguments.output,
+        Path(arguments.work or f"{Path(arguments.output).resolve()}.work"),
+        load_model(arguments.model),
+        fill(FineTuning, arguments),
+        read_options_from(arguments),
+    )
+    print(f"before {100 * before:6.2f}\nafter  {100 * after:6.2f}")
+    say(f"Those are CoNLL F1 scores on dev. Use the model with --model {arguments.output}")
+    if after <= before:
+        say("Warning: it is no better than the one it started from. Correct more documents")
+    return 0
+
+
+def _export_model(arguments: Namespace) -> int:
+    from coref_transforms.models import load_model, save_model
+
+    model = load_model(arguments.model)
+    folders = model.whole_encoder(), model.lexicon_folder
+    save_model(arguments.output, model.weights, *folders, model.description)
+    say(f"Use it with --model {arguments.output}. It needs no network and no extra")
+    return 0
+
+
+@contextmanager
+def _needing_pytorch(workers: int) -> Iterator[None]:
+    try:
+        yield
+        import torch
+    except ImportError as error:
+        raise CorefbeamError(
+            f"training an encoder needs {error.name}: install corefbeam with its `train` extra"
+        ) from error
+    if workers > 1:
+        if torch.cuda.is_available() or not hasattr(os, "fork"):
+            raise UsageError("--workers is for CPUs under Linux and macOS: leave it out here")
+        torch.set_num_threads(1)  # a forked process would wait for threads that it does not have

@@ -1,4 +1,4 @@
-"""Fit the decoders of all three schemes on the documents that an encoder's recipe held out.
+"""Fit the decoders of every scheme on the documents that an encoder's recipe held out.
 
 python scripts/fit_bundled_weights.py recipes/fast.toml --data DATA -o MODEL
 
@@ -12,8 +12,8 @@ from pathlib import Path
 
 from coref_transforms.models import load_unfitted, save_model
 from coref_transforms.resolution import Settings
-from coref_transforms.training.corpora import analyse_gold, read_gold
-from coref_transforms.training.encoder.corpus import source_files
+from coref_transforms.training.corpora import analyse_gold
+from coref_transforms.training.encoder.corpus import source_documents
 from coref_transforms.training.encoder.recipe import read_recipe
 from coref_transforms.training.fitting import FitOptions, fit_scheme
 from schemas.weights import Weights
@@ -33,8 +33,8 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     arguments = parser.parse_args()
     recipe, model = read_recipe(arguments.recipe), load_unfitted(arguments.output)
-    dev_files = {
-        scheme: source_files(arguments.data, pattern, dev)
+    dev_documents = {
+        scheme: source_documents(arguments.data, pattern, dev)
         for dev in recipe.dev.values()
         for scheme, pattern in dev.chains.items()
     }
@@ -43,10 +43,10 @@ def main() -> None:
         for scheme, pattern in source.chains.items():
             if scheme in weights.schemes or not source.hold_out_every:
                 continue
-            held_out = source_files(arguments.data, pattern, source, held_out=True)
+            held_out = source_documents(arguments.data, pattern, source, held_out=True)
             train, dev = (
-                analyse_gold(read_gold(list(map(str, files))), model, Settings(scheme))
-                for files in (held_out, dev_files[scheme])
+                analyse_gold(documents, model, Settings(scheme))
+                for documents in (held_out, dev_documents[scheme])
             )
             weights.schemes[scheme], found = fit_scheme(train, dev, model.lexicons, FitOptions())
             scores[scheme] = {name: round(score, 4) for name, score in found.items()}

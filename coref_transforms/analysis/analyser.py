@@ -18,7 +18,6 @@ from coref_transforms.analysis.pairs import (
 )
 from coref_transforms.analysis.windows import Longs, Window, make_windows
 from schemas.analysis import ENTITY_TYPE, RELATIONS, TAG, TAGS, Analysis, Candidates, Parse
-from schemas.choices import SCHEMES
 from schemas.document import Document, Floats, Ints, Span
 
 _LEAST_MENTION = 0.03
@@ -80,7 +79,9 @@ class Analyser:
         # Types of other words were never trained, and are noise that an archive would have to hold.
         types = labels.types * _IS_NOMINAL[parse.tags]
         types[heads] = labels.types[heads]
-        return _analysis(layout, sentences, parse, types, scheme, candidates)
+        analysis = _analysis(layout, sentences, parse, types, scheme, candidates)
+        analysis.type_names = self.encoder.type_names
+        return analysis
 
     def _read(
         self,
@@ -119,9 +120,9 @@ class Analyser:
             later, earlier = row + first, choices[row, column]
             features = pair_features(table, later, earlier)
             needed, ends = _renumbered(rows, later, earlier)
-            found = self.encoder.score(vectors[needed], *ends, features)
+            found = self.encoder.score(vectors[needed], *ends, features, scheme)
             weights = np.zeros(choices.shape)
-            weights[row, column] = np.exp(np.minimum(found[:, SCHEMES.index(scheme)], 80))
+            weights[row, column] = np.exp(np.minimum(found, 80))
             probabilities = weights / (1 + weights.sum(axis=1, keepdims=True))
             best = np.argsort(-probabilities, axis=1, kind="stable")[:, :_KEPT_ANTECEDENTS]
             ranked = np.arange(len(rows))[:, None], best

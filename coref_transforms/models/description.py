@@ -12,7 +12,9 @@ from typing import Any
 from schemas.errors import CorefbeamError
 
 BUNDLED_MODEL = Path(__file__).parent / "english"
-FORMAT_VERSION = 1
+ACCURATE = "accurate"
+ACCURATE_MODEL = Path(__file__).parent / ACCURATE
+FORMAT_VERSION = 2
 MODEL_FORMAT = "corefbeam-model"
 
 DESCRIPTION_FILE = "model.json"

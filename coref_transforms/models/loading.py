@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coref_transforms.models.description import (
+    ACCURATE,
+    ACCURATE_MODEL,
     BUNDLED_MODEL,
     DESCRIPTION_FILE,
     ENCODER,
@@ -25,8 +27,9 @@ from coref_transforms.models.description import (
     part_checksums,
     part_files,
 )
-from coref_transforms.models.remote import fetch_model, is_url
+from coref_transforms.models.remote import cache_folder, fetch_model
 from coref_transforms.models.weights_file import weights_from_json
+from coref_transforms.storage import is_url
 from schemas.errors import CorefbeamError, UsageError
 from schemas.weights import Weights
 
@@ -39,6 +42,7 @@ Place = str | os.PathLike[str] | None
 
 # Beam's workers run several threads, and each must not load an encoder of its own.
 _LOADING = threading.RLock()
+_CHECKED = "checked encoder"
 _MODELS: dict[tuple[str | None, str, int, bool], Model] = {}
 
 
@@ -82,15 +86,27 @@ class Model:
         """This encoder and these lexicons under other weights. `checksum` stays the folder's."""
         return dataclasses.replace(self, weights=weights, _scorers={})
 
+    def whole_encoder(self) -> Path:
+        """`encoder_folder`, once its files are there and checked. `accurate` may download here."""
+        with _LOADING:
+            if _CHECKED not in self._loaded:
+                if self.folder == ACCURATE_MODEL:
+                    from coref_transforms.models.accurate import complete_encoder
+
+                    checksums = self.description["checksums"]
+                    complete_encoder(self.folder / ENCODER, self.encoder_folder, checksums)
+                self._verify(ENCODER, self.encoder_folder)
+                self._loaded[_CHECKED] = True
+        return self.encoder_folder
+
     @property
     def analyser(self) -> Analyser:
         with _LOADING:
             if ENCODER not in self._loaded:
                 from coref_transforms.analysis import Analyser
 
-                self._verify(ENCODER, self.encoder_folder)
                 self._loaded[ENCODER] = Analyser(
-                    self.encoder_folder, threads=self.threads, gpu=self.gpu
+                    self.whole_encoder(), threads=self.threads, gpu=self.gpu
                 )
             return self._loaded[ENCODER]
 
@@ -138,7 +154,7 @@ class Model:
 
 
 def load_model(place: Place = None, *, threads: int = 1, gpu: bool = False) -> Model:
-    """Read the description and weights in a folder or at a URL; by default, the bundled ones."""
+    """Read the description and weights of "accurate", a folder or a URL, or the default ones."""
     folder, model_place = _locate(place)
     shown = model_place or str(folder)
     if not (folder / DESCRIPTION_FILE).exists():
@@ -156,12 +172,15 @@ def load_model(place: Place = None, *, threads: int = 1, gpu: bool = False) -> M
     if weights.encoder_checksum != combined_checksum(part_checksums(checksums, ENCODER)):
         raise damaged(shown, f"{WEIGHTS_FILE} was fitted for another encoder")
     weights.model_place = model_place
+    encoder_folder = folder / ENCODER
+    if folder == ACCURATE_MODEL:
+        encoder_folder = cache_folder() / weights.encoder_checksum[:32] / ENCODER
     return Model(
         weights=weights,
         description=description,
         folder=folder,
         checksum=combined_checksum(checksums),
-        encoder_folder=folder / ENCODER,
+        encoder_folder=encoder_folder,
         lexicon_folder=folder / LEXICONS,
         threads=threads,
         gpu=gpu,
@@ -174,6 +193,10 @@ def load_unfitted(place: Place = None, *, threads: int = 1, gpu: bool = False) -
     A folder that `train-encoder` made has no lexicons, and gets the bundled ones.
     """
     folder, model_place = _locate(place)
+    if folder == ACCURATE_MODEL:
+        model = load_model(place, threads=threads, gpu=gpu)
+        model.whole_encoder()
+        return model.with_weights(dataclasses.replace(model.weights, schemes={}))
     shown = model_place or str(folder)
     _require_encoder(folder, shown)
     if (folder / DESCRIPTION_FILE).exists():  # Only to refuse a format that is too new.
@@ -227,6 +250,8 @@ def _locate(place: Place) -> tuple[Path, str | None]:
     if place is None:
         return BUNDLED_MODEL, None
     name = os.fspath(place)
+    if name == ACCURATE and not os.path.isdir(name):
+        return ACCURATE_MODEL, ACCURATE
     if is_url(name):
         return fetch_model(name), name
     folder = Path(name).expanduser().absolute()
@@ -238,7 +263,7 @@ def _require_encoder(folder: Path, place: str) -> None:
         raise CorefbeamError(
             f"there is no model at {place}: a model is a folder with {DESCRIPTION_FILE} and "
             f"{ENCODER_DESCRIPTION_FILE}. Give a folder that `corefbeam train` wrote, or name no "
-            "model to use the bundled one"
+            "model to use the bundled one, or `accurate`"
         )
 
 

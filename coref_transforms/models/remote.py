@@ -97,6 +97,3 @@ def _temporary_folder() -> Path:
     folder = tempfile.mkdtemp(prefix="corefbeam-model-")
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return Path(folder)
-
-
-_cache_folder = cache_folder

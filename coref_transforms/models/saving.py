@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from coref_transforms import storage
 from coref_transforms.models.description import (
     DESCRIPTION_FILE,
     ENCODER,
@@ -26,7 +27,6 @@ from coref_transforms.models.description import (
     part_files,
 )
 from coref_transforms.models.loading import read_encoder_description
-from coref_transforms.models.remote import file_system, is_url, replacing
 from coref_transforms.models.weights_file import LINEAR_MODELS, WEIGHTS_FORMAT, weights_to_json
 from schemas.errors import CorefbeamError
 from schemas.weights import Weights
@@ -34,32 +34,14 @@ from schemas.weights import Weights
 Folder = str | os.PathLike[str]
 
 
-@dataclass
-class _Destination:
-    """A local or remote folder, addressed by the names of a model's files."""
-
-    fs: Any
-    root: str
-    place: str
-
-    def read(self, name: str) -> bytes | None:
-        path = f"{self.root}/{name}"
-        return self.fs.cat_file(path) if self.fs.exists(path) else None
-
+class _Destination(storage.Folder):
     def checksum(self, name: str) -> str | None:
         data = self.read(name)
         return None if data is None else hashlib.sha256(data).hexdigest()
 
-    def write(self, name: str, data: bytes) -> None:
-        if "file" in self.fs.protocol:
-            with replacing(Path(self.root, name)) as unfinished:
-                unfinished.write_bytes(data)
-        else:
-            self.fs.pipe_file(f"{self.root}/{name}", data)
-
     def occupied(self, name: str) -> CorefbeamError:
         return CorefbeamError(
-            f"cannot save a model in {self.place}: that would replace its {name}, which "
+            f"cannot save a model in {self.name}: that would replace its {name}, which "
             "`corefbeam train` did not put there. Choose another folder, or give this one as "
             "--model too if its encoder is the one to use"
         )
@@ -75,9 +57,7 @@ class _Plan:
 
 def check_destination(folder: Folder, encoder_folder: Path, lexicon_folder: Path) -> None:
     """Raise what `save_model` would raise about the folder, before time is spent on training."""
-    place = _place(folder)
-    with file_system(place, "write") as (fs, root):
-        _plan(_Destination(fs, root, place), encoder_folder, lexicon_folder)
+    _plan(_Destination(folder), encoder_folder, lexicon_folder)
 
 
 def save_model(
@@ -92,53 +72,43 @@ def save_model(
     `description` gives "training_data", "scores", "licences" and whatever else is worth keeping.
     The format, schemes, feature names, the encoder's own description and checksums are added.
     """
-    place = _place(folder)
     encoder = read_encoder_description(encoder_folder, str(encoder_folder.parent))
-    with file_system(place, "write") as (fs, root):
-        destination = _Destination(fs, root, place)
-        plan = _plan(destination, encoder_folder, lexicon_folder)
-        encoder_checksum = combined_checksum(part_checksums(plan.checksums, ENCODER))
-        weights_data = weights_to_json(
-            dataclasses.replace(weights, encoder_checksum=encoder_checksum)
-        )
-        derived = {
-            "format": MODEL_FORMAT,
-            "format_version": FORMAT_VERSION,
-            "schemes": list(weights.schemes),
-            "feature_set": weights.feature_set,
-            "encoder": encoder,
-            "checksums": {WEIGHTS_FILE: hashlib.sha256(weights_data).hexdigest(), **plan.checksums},
-            "copied_files": plan.copied,
-            "feature_names": _feature_names(weights),
-        }
-        given = {"training_data": [], "scores": {}, "licences": {}, **description}
-        description_data = (json.dumps(given | derived, indent=1) + "\n").encode()
+    destination = _Destination(folder)
+    plan = _plan(destination, encoder_folder, lexicon_folder)
+    encoder_checksum = combined_checksum(part_checksums(plan.checksums, ENCODER))
+    weights_data = weights_to_json(dataclasses.replace(weights, encoder_checksum=encoder_checksum))
+    derived = {
+        "format": MODEL_FORMAT,
+        "format_version": FORMAT_VERSION,
+        "schemes": list(weights.schemes),
+        "feature_set": weights.feature_set,
+        "encoder": encoder,
+        "checksums": {WEIGHTS_FILE: hashlib.sha256(weights_data).hexdigest(), **plan.checksums},
+        "copied_files": plan.copied,
+        "feature_names": _feature_names(weights),
+    }
+    given = {"training_data": [], "scores": {}, "licences": {}, **description}
+    description_data = (json.dumps(given | derived, indent=1) + "\n").encode()
 
-        for name, source in plan.to_copy.items():
-            destination.write(name, source.read_bytes())
-        destination.write(WEIGHTS_FILE, weights_data)
-        # Last, so that an interrupted save fails its checksums and never passes for a model.
-        destination.write(DESCRIPTION_FILE, description_data)
-        for name in plan.to_remove:
-            fs.rm_file(f"{root}/{name}")
-
-
-def _place(folder: Folder) -> str:
-    name = os.fspath(folder)
-    return name if is_url(name) else str(Path(name).expanduser().absolute())
+    for name, source in plan.to_copy.items():
+        destination.write(name, source.read_bytes())
+    destination.write(WEIGHTS_FILE, weights_data)
+    # Last, so that an interrupted save fails its checksums and never passes for a model.
+    destination.write(DESCRIPTION_FILE, description_data)
+    destination.remove_all(plan.to_remove)
 
 
 def _plan(destination: _Destination, encoder_folder: Path, lexicon_folder: Path) -> _Plan:
-    if destination.fs.isfile(destination.root):
+    if storage.with_retries(destination.filesystem.isfile, destination.root):
         raise CorefbeamError(
-            f"cannot save a model in {destination.place}: it is a file. Give a folder"
+            f"cannot save a model in {destination.name}: it is a file. Give a folder"
         )
     sources = part_files(encoder_folder, ENCODER) | part_files(lexicon_folder, LEXICONS)
     checksums = {name: file_checksum(path) for name, path in sources.items()}
     ours = _earlier_copies(destination)
     to_copy = {}
     for name, source in sources.items():
-        check_file_name(name, destination.place)
+        check_file_name(name, destination.name)
         present = destination.checksum(name)
         if present == checksums[name]:
             continue
@@ -166,7 +136,7 @@ def _earlier_copies(destination: _Destination) -> list[str]:
         return []
     if MODEL_FORMAT.encode() not in data:
         raise destination.occupied(DESCRIPTION_FILE)
-    earlier = parse_description(data, destination.place)
+    earlier = parse_description(data, destination.name)
     copied = earlier.get("copied_files")
     return [
         name

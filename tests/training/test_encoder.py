@@ -10,55 +10,15 @@ from coref_transforms.analysis.layout import lay_out
 from coref_transforms.analysis.tokenizing import WordSplitter, spacy_rules
 from coref_transforms.analysis.windows import make_windows
 from coref_transforms.formats import read_documents
-from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.training.encoder.corpus import load_passages
 from coref_transforms.training.encoder.recipe import Source, read_recipe
 from coref_transforms.training.encoder.transcripts import as_transcript
 from schemas.analysis import Parse
 from schemas.document import Document
 from schemas.errors import CorefbeamError
+from tests.training.recipes import write_recipe
 
-SHAPE = """
-[shape]
-base = "{base}"
-link_width = 16
-{more}
-[sources.gold]
-chains = {{ ontonotes = "gold.jsonl" }}
-[sources.text]
-files = "documents/*.txt"
-[dev.gold]
-chains = {{ ontonotes = "gold.jsonl" }}
-"""
 LIGHT = 'light_subwords = ["read", "absent"]'
-
-
-@pytest.fixture
-def workshop(tmp_path, repository):
-    for name in ("torch", "transformers", "onnx"):
-        pytest.importorskip(name, reason="the train extra is not installed")
-    import torch
-
-    from coref_transforms.training.encoder.run import Workshop
-
-    torch.set_num_threads(1)
-    return Workshop(repository / "examples", tmp_path / "work", [].append, "cpu")
-
-
-def write_recipe(folder, name, head, kind="bert", more=""):
-    import transformers
-
-    base = folder / kind
-    if not base.exists():
-        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 4}
-        config = transformers.AutoConfig.for_model(kind, intermediate_size=128, **sizes)
-        transformers.AutoModel.from_config(config).save_pretrained(base)
-        tokenizer = transformers.PreTrainedTokenizerFast(
-            tokenizer_file=str(BUNDLED_MODEL / "encoder" / "tokenizer.json")
-        )
-        tokenizer.save_pretrained(base)
-    (folder / name).write_text(head + SHAPE.format(base=base, more=more))
-    return folder / name
 
 
 def test_a_pruned_student_learns_and_its_export_matches_it(workshop, tmp_path, repository):

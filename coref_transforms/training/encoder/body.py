@@ -18,6 +18,7 @@ from transformers import AutoConfig, AutoModel
 
 from coref_transforms.analysis.windows import HINTS, Subwords, Window
 from coref_transforms.training.encoder import layers as bert
+from coref_transforms.training.encoder.adapters import add_adapters
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.errors import CorefbeamError
 
@@ -25,7 +26,7 @@ from schemas.errors import CorefbeamError
 class SlicedDropout(nn.Module):
     """Takes each mask from one long random one: on a CPU, drawing it afresh costs a third."""
 
-    _masks: dict[tuple[float, torch.device], Tensor] = {}
+    _masks: dict[tuple[float, torch.device, torch.dtype], Tensor] = {}
 
     def __init__(self, p: float) -> None:
         super().__init__()
@@ -34,31 +35,35 @@ class SlicedDropout(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         if not self.training or not self.p:
             return values
-        key, size = (self.p, values.device), values.numel()
+        key, size = (self.p, values.device, values.dtype), values.numel()
         if key not in self._masks or len(self._masks[key]) < 2 * size:
             kept = torch.rand(4 * size, device=values.device) >= self.p
-            self._masks[key] = kept / (1 - self.p)
+            self._masks[key] = (kept / (1 - self.p)).to(values.dtype)
         start = random.randrange(len(self._masks[key]) - size)
-        return values * self._masks[key][start : start + size].view(values.shape).to(values.dtype)
+        return values * self._masks[key][start : start + size].view(values.shape)
+
+
+def load_pretrained(kind: Any, base: str, **options: Any) -> Any:
+    try:
+        return kind.from_pretrained(base, trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        raise CorefbeamError(
+            f"cannot load the base encoder {base!r}: {error}. Name a Hugging Face encoder with "
+            "safetensors weights, or a folder that holds one"
+        ) from error
 
 
 class Body(nn.Module):
     def __init__(self, shape: Shape, subwords: Subwords, cache: Path | None) -> None:
         super().__init__()
-        try:
-            config = AutoConfig.from_pretrained(shape.base)
-            # Dropping attention weights rules out the fused kernel.
-            for name in ("attention_probs_dropout_prob", "attention_dropout"):
-                if hasattr(config, name):
-                    setattr(config, name, 0.0)
-            self.transformer = AutoModel.from_pretrained(
-                shape.base, config=config, use_safetensors=True, dtype=torch.float32
-            )
-        except (OSError, ValueError) as error:
-            raise CorefbeamError(
-                f"cannot load the base encoder {shape.base!r}: {error}. Name a Hugging Face "
-                "encoder with safetensors weights, or a folder that holds one"
-            ) from error
+        config = load_pretrained(AutoConfig, shape.base)
+        # Dropping attention weights rules out the fused kernel.
+        for name in ("attention_probs_dropout_prob", "attention_dropout"):
+            if hasattr(config, name):
+                setattr(config, name, 0.0)
+        self.transformer = load_pretrained(
+            AutoModel, shape.base, config=config, use_safetensors=True, dtype=torch.float32
+        )
         for module in list(self.transformer.modules()):
             for name, child in module.named_children():
                 if isinstance(child, nn.Dropout) and child.p:
@@ -69,21 +74,23 @@ class Body(nn.Module):
         self._padding: int = config.pad_token_id or 0
         self._frozen = shape.frozen_layers
         self._cache = cache
-        self._cache_key = f"{shape.base} {shape.frozen_layers}".encode()
+        self._cache_key = f"{shape.base} below {shape.frozen_layers}".encode()
 
         embeddings = self.transformer.get_input_embeddings().requires_grad_(False)
         if shape.layers:
             owner, name = self._layer_list(config.num_hidden_layers)
             setattr(owner, name, getattr(owner, name)[: shape.layers])
-        if self._frozen:
+        if self._frozen or shape.adapter_rank:
             self._layers = self._layer_list(shape.layers or config.num_hidden_layers)
             self.transformer.requires_grad_(False)
-            getattr(*self._layers)[self._frozen :].requires_grad_(True)
+            trained = getattr(*self._layers)[self._frozen :].requires_grad_(True)
+            if shape.adapter_rank:
+                add_adapters(trained, shape.adapter_rank)
         self.hints = nn.Embedding(HINTS, self.width if self._frozen else embeddings.embedding_dim)
         nn.init.zeros_(self.hints.weight)
         self.light: Tensor
         self.register_buffer("light", bert.light_table(subwords, config.vocab_size), False)
-        self._is_plain_bert = bert.is_bert(self.transformer) and not self._frozen
+        self._is_bert = bert.is_bert(self.transformer)
         self.set_light_roles(shape.light_subwords)
 
     def set_light_roles(self, roles: Sequence[str]) -> None:
@@ -111,10 +118,13 @@ class Body(nn.Module):
         if not self._frozen:
             # Word embeddings are small, so hints at full size would learn too fast beside them.
             embedded = self.transformer.get_input_embeddings()(subwords) + 0.3 * hinted
-            if self._is_plain_bert:
-                return self._run_bert(embedded, subwords, hints, mask)
+            if self._is_bert:
+                hidden = self.transformer.embeddings(inputs_embeds=embedded)
+                return self._run_bert(hidden, subwords, hints, mask)
             return self.transformer(inputs_embeds=embedded, attention_mask=mask)[0]
         lower = self._frozen_output(subwords, mask) + hinted
+        if self._is_bert:
+            return self._run_bert(lower, subwords, hints, mask)
         with self._only(slice(self._frozen, None)) as layers:
             hook = layers[0].register_forward_pre_hook(lambda _, inputs: (lower, *inputs[1:]))
             try:
@@ -123,10 +133,10 @@ class Body(nn.Module):
                 hook.remove()
 
     def _run_bert(
-        self, embedded: Tensor, subwords: Tensor, hints: Tensor, mask: Tensor | None
+        self, hidden: Tensor, subwords: Tensor, hints: Tensor, mask: Tensor | None
     ) -> Tensor:
-        hidden = self.transformer.embeddings(inputs_embeds=embedded)
-        layers = self.transformer.encoder.layer
+        """The trained layers, over windows laid end to end, so that padding costs nothing."""
+        layers = self.transformer.encoder.layer[self._frozen :]
         roles = self._roles or ["updated"] * len(layers)
         if mask is None:
             is_light = bert.find_light(self.light, subwords[0], hints[0])
@@ -167,11 +177,19 @@ class Body(nn.Module):
         return pad_sequence(rows, batch_first=True)
 
     def _run_frozen(self, subwords: Tensor) -> Tensor:
+        """The last frozen layer's own output, without the final norm that some encoders have."""
+        outputs: list[Any] = []
         self.transformer.eval()
-        with self._only(slice(self._frozen)):
-            output = self.transformer(input_ids=subwords)[0]
+        with self._only(slice(self._frozen)) as layers:
+            if self._is_bert:
+                hidden = self.transformer.embeddings(input_ids=subwords).reshape(-1, self.width)
+                outputs.append(bert.run_plainly(layers, hidden)[None])
+            else:
+                hook = layers[-1].register_forward_hook(lambda *call: outputs.append(call[-1]))
+                self.transformer(input_ids=subwords)
+                hook.remove()
         self.transformer.train(self.training)
-        return output
+        return outputs[0][0] if isinstance(outputs[0], tuple) else outputs[0]
 
     def _kept(self, subwords: Tensor) -> Tensor:
         if self._cache is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -13,14 +13,15 @@ import numpy as np
 from coref_transforms.analysis.layout import changes, lay_out
 from coref_transforms.analysis.tokenizing import WordSplitter, spacy_rules
 from coref_transforms.formats import read_documents
-from coref_transforms.formats.spacing import join_words
+from coref_transforms.training.corpora import tell_warnings
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Source
-from coref_transforms.training.encoder.stories import make_story
 from coref_transforms.training.encoder.transcripts import as_transcript
-from schemas.analysis import ENTITY_TYPE, Parse
-from schemas.document import Document, Gold, Rejection, Span, Tokens
+from schemas.analysis import Parse
+from schemas.document import Document, Rejection, Span
 from schemas.errors import CorefbeamError
+
+_PARTIAL = "partial chains"
 
 
 @cache
@@ -28,8 +29,7 @@ def _splitter() -> WordSplitter:
     return WordSplitter(spacy_rules())
 
 
-def source_files(data: Path, pattern: str, source: Source, held_out: bool = False) -> list[Path]:
-    """The files that the encoder trains on, or else those that are kept from it."""
+def source_files(data: Path, pattern: str, source: Source) -> list[Path]:
     files = [
         path
         for path in sorted(data.glob(pattern))
@@ -40,29 +40,32 @@ def source_files(data: Path, pattern: str, source: Source, held_out: bool = Fals
             f"no file matches {data / pattern}. Give the corpora's folder with --data, or correct "
             "the recipe"
         )
-    every = source.hold_out_every
-    kept_back = set(files[every - 1 :: every]) if every else set()
-    return [path for path in files if (path in kept_back) == held_out]
+    return files
 
 
-def load_passages(source: Source, data: Path) -> list[Passage]:
+def load_passages(
+    source: Source, data: Path, say: Callable[[str], None] = lambda _: None
+) -> list[Passage]:
     if source.stories:
-        passages = list(map(_story_passage, range(source.stories)))
-    elif source.gap:
+        say("Warning: `stories` gives no passages. Remove that source from the recipe")
+        return []
+    if source.gap:
         passages = [p for path in source_files(data, source.gap, source) for p in read_gap(path)]
     else:
-        patterns = source.chains or {"": source.files}
-        versions = [list(_documents(data, pattern, source)) for pattern in patterns.values()]
+        patterns = source.chains or {_PARTIAL: source.partial_chains}
+        patterns = {"": source.files} if source.files else patterns
+        versions = [source_documents(data, pattern, source) for pattern in patterns.values()]
+        tell_warnings(versions[0], say)
         if len({len(documents) for documents in versions}) > 1:
             raise CorefbeamError(
                 f"{' and '.join(patterns.values())} differ in their number of documents. Give "
                 "corpora with different texts a source each"
             )
         passages = [
-            piece
+            passage
             for documents in zip(*versions, strict=True)
-            for piece in _divide(
-                _passage(dict(zip(patterns, documents, strict=True))), source.passage_words
+            for passage in document_passages(
+                dict(zip(patterns, documents, strict=True)), source.passage_words
             )
         ]
     if source.as_transcripts:
@@ -74,17 +77,20 @@ def load_passages(source: Source, data: Path) -> list[Passage]:
     return passages
 
 
-def _story_passage(seed: int) -> Passage:
-    story = make_story(seed)
-    text, offsets = join_words(story.words, story.sentence_starts)
-    tokens, chains = (
-        Tokens(story.words, offsets, story.sentence_starts),
-        list(story.chains.values()),
-    )
-    by_scheme = {"ontonotes": [chain for chain in chains if len(chain) > 1], "gum": chains}
-    return _passage(
-        {name: Document("", text, tokens, Gold(own)) for name, own in by_scheme.items()}
-    )
+def document_passages(
+    versions: dict[str, Document], longest: int = Source.passage_words
+) -> Iterator[Passage]:
+    """`versions` is one document, with its chains under each scheme."""
+    return _divide(_passage(versions), longest)
+
+
+def source_documents(
+    data: Path, pattern: str, source: Source, held_out: bool = False
+) -> list[Document]:
+    """The documents that the encoder trains on, or else those that are kept from it."""
+    every = source.hold_out_every
+    documents = enumerate(_documents(data, pattern, source), 1)
+    return [each for n, each in documents if bool(every and n % every == 0) == held_out]
 
 
 def _documents(data: Path, pattern: str, source: Source) -> Iterator[Document]:
@@ -110,13 +116,15 @@ def _passage(versions: dict[str, Document]) -> Passage:
                 f"{first.source}. Correct `chains` in the recipe"
             )
         passage.chains[scheme] = document.gold.chains
-        types = document.gold.types.items()
-        passage.types |= {span: ENTITY_TYPE[name] for span, name in types if name in ENTITY_TYPE}
+        passage.types |= document.gold.types
+    passage.partial_chains = passage.chains.pop(_PARTIAL, [])
     return passage
 
 
 def _divide(whole: Passage, longest: int) -> Iterator[Passage]:
     count = len(whole.layout)
+    if not count:
+        return
     pieces = -(-count // longest)
     units = whole.layout.paragraphs if whole.sentences is None else whole.sentences
     starts = np.flatnonzero(changes(units))
@@ -142,6 +150,7 @@ def _piece(whole: Passage, start: int, end: int) -> Passage:
         piece.parse = Parse(whole.parse.tags[start:end], heads, whole.parse.relations[start:end])
     for scheme, chains in whole.chains.items():
         piece.chains[scheme] = list(filter(None, map(moved, chains)))
+    piece.partial_chains = list(filter(None, map(moved, whole.partial_chains)))
     piece.types = {inner: kind for span, kind in whole.types.items() for inner in moved([span])}
     return piece
 

@@ -3,26 +3,33 @@
 from __future__ import annotations
 
 import copy
+import dataclasses
 import io
 import json
-import logging
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 import torch
-from onnxruntime.quantization import QuantType, quantize_dynamic
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from coref_transforms.analysis import encoder as files
 from coref_transforms.analysis.pairs import PAIR_FEATURES
 from coref_transforms.analysis.tokenizing import spacy_rules
-from coref_transforms.analysis.windows import UNKNOWN_START
+from coref_transforms.analysis.windows import UNKNOWN_START, make_windows
+from coref_transforms.training.encoder.adapters import merge_adapters
+from coref_transforms.training.encoder.loop import trained_state
+from coref_transforms.training.encoder.matrices import move_matrices_out
 from coref_transforms.training.encoder.network import Network
+from coref_transforms.training.encoder.passage import Passage
+from coref_transforms.training.encoder.quantising import Quantised, quantise
 
 _OPSET = 17
+_SAMPLED_WINDOWS = 12
 
 
 class _ByteEmbedding(nn.Module):
@@ -31,7 +38,7 @@ class _ByteEmbedding(nn.Module):
     def __init__(self, table: Tensor) -> None:
         super().__init__()
         self.scales = table.detach().abs().amax(1, keepdim=True).clamp(min=1e-8) / 127
-        self.rows = (table.detach() / self.scales).round().to(torch.int8)
+        self.rows = nn.Buffer((table.detach() / self.scales).round().to(torch.int8))
 
     def forward(self, ids: Tensor) -> Tensor:
         return self.rows[ids].float() * self.scales[ids]
@@ -46,6 +53,7 @@ class _WordGraph(nn.Module):
             copy.deepcopy(network.body).cpu(),
             copy.deepcopy(network.heads).cpu(),
         )
+        merge_adapters(self.body)
         embeddings = self.body.transformer.get_input_embeddings()
         if type(embeddings) is nn.Embedding:
             self.body.transformer.set_input_embeddings(_ByteEmbedding(embeddings.weight))
@@ -71,8 +79,15 @@ class _WordGraph(nn.Module):
         )
 
 
-def export_encoder(network: Network, folder: Path, description: Mapping[str, Any]) -> None:
+def export_encoder(
+    network: Network, folder: Path, description: Mapping[str, Any], samples: Sequence[Passage] = ()
+) -> None:
+    """`samples` show which values are too large for int8."""
     folder.mkdir(parents=True, exist_ok=True)
+    shape = network.shape
+    trained = {name: each.half().cpu() for name, each in trained_state(network).items()}
+    save_file({k: v for k, v in trained.items() if "mimic" not in k}, folder / files.TRAINED_FILE)
+
     subwords, positions = torch.full((9,), 5), torch.arange(1, 8)
     hints, scheme = torch.zeros(9, 3, dtype=torch.long), torch.tensor([0])
     inputs = subwords, hints, positions, torch.full((7,), UNKNOWN_START), scheme
@@ -87,20 +102,42 @@ def export_encoder(network: Network, folder: Path, description: Mapping[str, Any
         files.LINK_INPUTS,
         ["scores"],
     )
-    _quantise(words, folder / files.WORDS_FILE)
-    _quantise(links, folder / files.LINKS_FILE)
-    network.tokenizer.save(str(folder / files.TOKENIZER_FILE), pretty=False)
-    (folder / files.WORD_RULES_FILE).write_text(json.dumps(spacy_rules()))
-    shape = network.shape
     settings = {
         **description,
+        "schemes": shape.schemes,
+        "entity_types": shape.type_names,
+        "base": shape.base,
         "window": shape.exported_window or shape.window,
         "overlap": shape.overlap,
         "subwords_per_word": shape.subwords_per_word,
         "antecedents": shape.exported_antecedents,
         "link_vector": vectors.shape[1],
+        "shape": dataclasses.asdict(shape),
     }
+    windows = [make_windows(each.layout, network.subwords, shape.window)[0] for each in samples]
+    windows = windows[:: max(1, len(windows) // _SAMPLED_WINDOWS)]
+    quantised = quantise(words, [files.word_inputs(window, 0) for window in windows])
+    quantise(links)
+    for name in (files.MATRICES_FILE, files.ASSEMBLY_FILE):
+        (folder / name).unlink(missing_ok=True)
+    if shape.adapter_rank:
+        quantised += _quantised_table(words, network)
+        settings["base_file"] = move_matrices_out(words, quantised, network, folder)
+    (folder / files.WORDS_FILE).write_bytes(words.SerializeToString())
+    (folder / files.LINKS_FILE).write_bytes(links.SerializeToString())
+    network.tokenizer.save(str(folder / files.TOKENIZER_FILE), pretty=False)
+    (folder / files.WORD_RULES_FILE).write_text(json.dumps(spacy_rules()))
     (folder / files.DESCRIPTION_FILE).write_text(json.dumps(settings, indent=1) + "\n")
+
+
+def _quantised_table(words: onnx.ModelProto, network: Network) -> list[Quantised]:
+    table = network.body.transformer.get_input_embeddings().weight.detach().cpu()
+    rows = 1 / _ByteEmbedding(table).scales[:, 0].numpy()
+    return [
+        Quantised(tensor.name, table.numpy(), rows, np.ones(table.shape[1]))
+        for tensor in words.graph.initializer
+        if tensor.data_type == onnx.TensorProto.INT8 and tuple(tensor.dims) == table.shape
+    ]
 
 
 def _to_onnx(
@@ -123,20 +160,3 @@ def _to_onnx(
     for node in model.graph.node:
         node.doc_string = ""  # it would name the source files' places
     return model
-
-
-def _quantise(model: onnx.ModelProto, path: Path) -> None:
-    logging.disable(logging.WARNING)
-    try:
-        # Weights get 7 bits. With 8, sums overflow on processors that lack VNNI.
-        quantize_dynamic(
-            model,
-            path,
-            op_types_to_quantize=["MatMul"],
-            per_channel=True,
-            reduce_range=True,
-            weight_type=QuantType.QInt8,
-            extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
-        )
-    finally:
-        logging.disable(logging.NOTSET)

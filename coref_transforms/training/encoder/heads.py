@@ -12,8 +12,8 @@ from torch.nn import functional
 from coref_transforms.analysis.pairs import PAIR_FEATURE_VALUES, ROUGH_SCALE, ROUGH_WIDTH
 from coref_transforms.analysis.windows import UNKNOWN_START
 from coref_transforms.training.encoder.body import SlicedDropout
-from schemas.analysis import ENTITY_TYPES, RELATIONS, TAGS
-from schemas.choices import SCHEMES
+from coref_transforms.training.encoder.recipe import Shape
+from schemas.analysis import RELATIONS, TAGS
 
 IMPOSSIBLE = -1e4
 _POINTER_WIDTH = 64
@@ -38,17 +38,18 @@ class WordScores(NamedTuple):
 class WordHeads(nn.Module):
     """Every mention is predicted from one word, its anchor, which points at the mention's edges."""
 
-    def __init__(self, width: int, link_width: int, dropout: float) -> None:
+    def __init__(self, width: int, shape: Shape) -> None:
         super().__init__()
-        self.dropout = SlicedDropout(dropout)
+        schemes, link_width = len(shape.schemes), shape.link_width
+        self.dropout = SlicedDropout(shape.dropout)
         self.neighbours = nn.Parameter(torch.zeros(2, width))
         self.norm = nn.LayerNorm(width)
-        self._sizes = [1, len(TAGS), len(ENTITY_TYPES), len(SCHEMES), _LABEL_WIDTH, _LABEL_WIDTH]
+        self._sizes = [1, len(TAGS), len(shape.type_names), schemes, _LABEL_WIDTH, _LABEL_WIDTH]
         self._sizes += [3 * _POINTER_WIDTH, 3 * _POINTER_WIDTH, 2 * ROUGH_WIDTH + 2 * link_width]
         self.project = nn.Linear(width, sum(self._sizes))
         # The schemes mostly agree on edges, so each only rescales and shifts a shared query.
-        self.scheme_scale = nn.Parameter(torch.ones(len(SCHEMES), 2, _POINTER_WIDTH))
-        self.scheme_shift = nn.Parameter(torch.zeros(len(SCHEMES), 2, _POINTER_WIDTH))
+        self.scheme_scale = nn.Parameter(torch.ones(schemes, 2, _POINTER_WIDTH))
+        self.scheme_shift = nn.Parameter(torch.zeros(schemes, 2, _POINTER_WIDTH))
         gaps = torch.arange(-_FARTHEST, _FARTHEST + 1)
         self.gap_bias = nn.Parameter(-1.5 * torch.log1p(gaps.abs().float()).repeat(3, 1))
         self.label_gap = nn.Embedding(7, _LABEL_WIDTH)
@@ -113,19 +114,20 @@ def _rotate(values: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
 class LinkScorer(nn.Module):
     """Scores pairs of anchors under each scheme. Having no antecedent scores 0."""
 
-    def __init__(self, width: int, dropout: float) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
+        width, schemes = shape.link_width, len(shape.schemes)
         self._width = width
         self.project = nn.Linear(2 * width, 4 * width)
         self.product = nn.Linear(width, width)
         self.features = nn.Embedding(PAIR_FEATURE_VALUES, width)
         nn.init.normal_(self.features.weight, std=0.1)
-        self.dropout = SlicedDropout(dropout)
+        self.dropout = SlicedDropout(shape.dropout)
         self.hidden = nn.Linear(width, width // 2)
-        self.output = nn.Linear(width // 2, len(SCHEMES))
+        self.output = nn.Linear(width // 2, schemes)
         self.direct = nn.Embedding(PAIR_FEATURE_VALUES, 1)
         nn.init.zeros_(self.direct.weight)
-        self.alone = nn.Linear(2 * width, 2 * len(SCHEMES))
+        self.alone = nn.Linear(2 * width, 2 * schemes)
         nn.init.constant_(self.alone.bias, -1.5)
 
     def forward(self, vectors: Tensor, later: Tensor, earlier: Tensor, features: Tensor) -> Tensor:
@@ -133,7 +135,7 @@ class LinkScorer(nn.Module):
         queries, keys, fine = vectors.split([ROUGH_WIDTH, ROUGH_WIDTH, 2 * self._width], 1)
         fine = functional.gelu(fine)
         own, factor, other, other_factor = self.project(fine).split(self._width, 1)
-        bias, other_bias = self.alone(fine).split(len(SCHEMES), 1)
+        bias, other_bias = self.alone(fine).split(self.output.out_features, 1)
 
         def of_pairs(as_later: Tensor, as_earlier: Tensor, combine: Callable = torch.add) -> Tensor:
             return combine(as_later.index_select(0, later), as_earlier.index_select(0, earlier))

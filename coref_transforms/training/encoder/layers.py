@@ -11,7 +11,6 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from coref_transforms.analysis.windows import CONTINUES, LOWER, SYMBOL, Subwords
 from schemas.errors import CorefbeamError
@@ -79,6 +78,13 @@ def run_layers(
     return hidden if heavy is None else hidden.index_put((rows,), heavy)
 
 
+def run_plainly(layers: Sequence[Any], hidden: Tensor) -> Tensor:
+    """One window, with every subword updated."""
+    for layer in layers:
+        hidden = _run_layer(layer, hidden, hidden, None, None)
+    return hidden
+
+
 def _run_layer(
     layer: Any,
     hidden: Tensor,
@@ -106,8 +112,12 @@ def _run_layer(
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
-    parts = (part.unflatten(1, (heads, -1)).transpose(0, 1)[None] for part in (query, key, value))
-    return functional.scaled_dot_product_attention(*parts)[0].transpose(0, 1).flatten(1)
+    """Plain products: on a CPU, PyTorch's fused attention takes twice as long in bfloat16."""
+    query, key, value = (
+        part.unflatten(1, (heads, -1)).transpose(0, 1).contiguous() for part in (query, key, value)
+    )
+    weights = (query * query.shape[2] ** -0.5 @ key.transpose(1, 2)).softmax(2)
+    return (weights @ value).transpose(0, 1).flatten(1)
 
 
 class _FusedAttention(torch.autograd.Function):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,8 +49,18 @@ class Lesson:
             return cls(**arrays)
 
 
-def lesson_name(passage: Passage) -> str:
-    return hashlib.sha256(" ".join(passage.layout.words).encode()).hexdigest()[:32] + ".npz"
+def label_passages(
+    teacher: Network, passages: Sequence[Passage], folder: Path, say: Callable[[str], None]
+) -> None:
+    """Give each passage its lesson. Those that `folder` already holds are not made again."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, passage in enumerate(passages):
+        if number and number % 500 == 0:
+            say(f"the teacher has labelled {number} of {len(passages)} passages")
+        words = " ".join(passage.layout.words).encode(errors="replace")
+        passage.lesson = folder / f"{hashlib.sha256(words).hexdigest()[:32]}.npz"
+        if not passage.lesson.exists():
+            predict(teacher, passage).save(passage.lesson)
 
 
 @torch.no_grad()

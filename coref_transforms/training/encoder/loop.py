@@ -6,7 +6,9 @@ import dataclasses
 import json
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from coref_transforms.training.encoder.objective import Objective, total_loss
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Recipe
 from coref_transforms.training.encoder.scoring import dev_scores
+from coref_transforms.training.encoder.team import Team
 from schemas.errors import CorefbeamError
 
 CHECKPOINT = "checkpoint.pt"
@@ -87,11 +90,12 @@ def _identity(recipe: Recipe) -> str:
 
 
 class Trainer:
-    def __init__(self, objective: Objective, folder: Path, say: Callable[[str], None]) -> None:
+    def __init__(
+        self, objective: Objective, folder: Path, say: Callable[[str], None], workers: int = 1
+    ) -> None:
         network, recipe = objective.network, objective.recipe
         self.objective, self.network, self.recipe, self.say = objective, network, recipe, say
         self.path = folder / CHECKPOINT
-        self.done = 0
         self.scores: dict[str, float] = {}
         pretrained = list(network.body.transformer.parameters())
         known = set(map(id, pretrained))
@@ -103,43 +107,58 @@ class Trainer:
             weight_decay=0.01,
             fused=True,
         )
+        self._team = Team(self.optimizer, workers)
 
     def train(self, stages: Sequence[Sequence[Step]], dev: Sequence[Passage]) -> dict[str, float]:
         steps = [step for stage in stages for step in stage]
-        stage_ends = set(np.cumsum([len(stage) for stage in stages]).tolist())
-        sizes = [sum(len(passage.layout) for passage in step) for step in steps]
         self._resume()
-        saved = reported = time.monotonic()
-        totals: dict[str, float] = {}
-        words = 0
-        while self.done < len(steps):
-            for name, loss in self._step(steps[self.done], self.done / len(steps)).items():
-                totals[name] = totals.get(name, 0.0) + loss
-            words += sizes[self.done]
-            self.done += 1
-            now = time.monotonic()
-            if now - reported > _REPORT_SECONDS or self.done in stage_ends:
-                speed = words / (now - reported)
-                losses = " ".join(f"{name} {100 * x / words:.1f}" for name, x in totals.items())
-                self.say(
-                    f"step {self.done}/{len(steps)}, {speed:.0f} words/s, "
-                    f"{sum(sizes[self.done :]) / speed / 60:.0f} min left; loss: {losses}"
-                )
-                reported, words, totals = now, 0, {}
-            if self.done in stage_ends and dev:
+        for end in np.cumsum([len(stage) for stage in stages]).tolist():
+            if end <= self.done:
+                continue
+            with self._team.helping(partial(self._help, steps, end)):
+                self._lead(steps, end)
+            if dev:
                 self.scores = dev_scores(self.network, dev)
                 self.say("dev: " + ", ".join(f"{k} {100 * v:.1f}" for k, v in self.scores.items()))
-                reported = time.monotonic()
-            if now - saved > _CHECKPOINT_SECONDS or self.done in stage_ends:
-                self._save(finished=self.done == len(steps))
-                saved = now
+            self._save(finished=end == len(steps))
         return self.scores
 
-    def _step(self, passages: Step, progress: float) -> dict[str, float]:
-        losses = self.objective.losses(passages, self.done)
+    @property
+    def done(self) -> int:
+        return self._team.taken
+
+    def _help(self, steps: Sequence[Step], end: int) -> None:
+        for number in self._team.take_until(end):
+            self._step(steps, number)
+
+    def _lead(self, steps: Sequence[Step], end: int) -> None:
+        """Take steps like the others, and also report and save."""
+        sizes = [sum(len(passage.layout) for passage in step) for step in steps]
+        saved = reported = time.monotonic()
+        totals: Counter[str] = Counter()
+        words, first = 0, self.done
+        for number in self._team.take_until(end):
+            totals.update(self._step(steps, number))
+            words += sizes[number]
+            now, done = time.monotonic(), self.done
+            if now - reported > _REPORT_SECONDS or done == end:
+                speed = sum(sizes[first:done]) / (now - reported)
+                losses = " ".join(f"{name} {100 * x / words:.1f}" for name, x in totals.items())
+                self.say(
+                    f"step {done}/{len(steps)}, {speed:.0f} words/s, "
+                    f"{sum(sizes[done:]) / speed / 60:.0f} min left; loss: {losses}"
+                )
+                reported, words, first, totals = now, 0, done, Counter()
+            if now - saved > _CHECKPOINT_SECONDS and done < end:
+                self._save(finished=False)
+                saved = now
+
+    def _step(self, steps: Sequence[Step], number: int) -> dict[str, float]:
+        losses = self.objective.losses(steps[number], number)
         self.optimizer.zero_grad()
         total_loss(losses).backward()
         nn.utils.clip_grad_norm_(self.network.parameters(), 1.5, foreach=True)
+        progress = number / len(steps)
         share = min((progress + 1e-3) / _WARM_UP, 1.0, 1.4 * (1 - progress))
         for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
             group["lr"] = rate * share
@@ -165,5 +184,5 @@ class Trainer:
             return
         self.network.load_state_dict(state["network"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])
-        self.done, self.scores = state["done"], state["scores"]
+        self._team.taken, self.scores = state["done"], state["scores"]
         self.say(f"resuming after step {self.done}")

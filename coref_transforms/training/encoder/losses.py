@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import torch
@@ -16,10 +17,11 @@ from coref_transforms.analysis.windows import Longs
 from coref_transforms.training.encoder.heads import IMPOSSIBLE
 from coref_transforms.training.encoder.lessons import Lesson
 from coref_transforms.training.encoder.network import Network, Reading
+from coref_transforms.training.encoder.partial import seldom_anaphoric
 from coref_transforms.training.encoder.passage import Passage
+from coref_transforms.training.encoder.recipe import Scheme
 from coref_transforms.training.encoder.targets import Targets, gold_targets, taught_targets
 from schemas.analysis import Parse
-from schemas.choices import SCHEMES
 from schemas.document import Ints
 
 WEIGHTS = {
@@ -31,12 +33,11 @@ WEIGHTS = {
     "mentions": 0.7,
     "edges": 0.5,
     "links": 1.0,
+    "partial": 1.0,
     "rough": 0.25,
     "verdicts": 3.0,
     "vectors": 1.5,
 }
-# What a scheme counts for when a teacher supplies it: the default scheme matters most.
-_TAUGHT_WEIGHTS = (1.0, 0.6, 0.3)
 
 
 def passage_losses(
@@ -44,6 +45,7 @@ def passage_losses(
     reading: Reading,
     passage: Passage,
     lesson: Lesson | None,
+    rules: Sequence[Scheme],
     random: np.random.Generator,
 ) -> dict[str, Tensor]:
     """Gold labels come first, and the teacher's fill in for those that the passage lacks."""
@@ -54,14 +56,16 @@ def passage_losses(
     # A corpus without syntax gets its anchors from the network's own parse.
     parse = known_parse or reading.parse
     schemes: dict[int, tuple[Targets, float]] = {}
-    for index, scheme in enumerate(SCHEMES):
+    for index, scheme in enumerate(network.shape.schemes):
         if scheme in passage.chains:
             schemes[index] = gold_targets(passage.chains[scheme], parse), 1.0
         elif lesson:
-            schemes[index] = taught_targets(lesson, index, random), _TAUGHT_WEIGHTS[index]
+            schemes[index] = taught_targets(lesson, index, random), rules[index].taught_weight
     judged = np.array([pair[:2] for pair in passage.verdicts], np.int32).reshape(-1, 2)
     judged = span_heads(judged, parse.heads, parse.relations)
     needed = [np.flatnonzero(targets.mentions > 0.4) for targets, _ in schemes.values()]
+    labelled = gold_targets(passage.partial_chains, parse).clusters[0]
+    needed.append(np.flatnonzero(labelled >= 0))
     anchors = np.unique(np.concatenate([reading.likely_anchors(), judged, *needed]))
     anchors = anchors.astype(np.int32)
 
@@ -84,6 +88,15 @@ def passage_losses(
     if schemes:
         clusters = np.stack([targets.clusters[0, anchors] for targets, _ in schemes.values()])
         losses["rough"] = _rough_loss(network, reading, anchors, clusters)
+    if passage.partial_chains:
+        clusters = labelled[anchors]
+        optional = seldom_anaphoric(passage.layout, parse)[anchors]
+        for index, rule in enumerate(rules):
+            if rule.partial_links != "none":
+                may_open = optional & (rule.partial_links == "definite")
+                own = links[..., index]
+                losses["partial"] += _partial_loss(network, choices, own, clusters, may_open)
+        losses["rough"] += _rough_loss(network, reading, anchors, clusters[None], clusters >= 0)
     if passage.verdicts:
         rows = np.searchsorted(anchors, judged).reshape(-1, 2)
         answers = np.array([same for *_, same in passage.verdicts], np.float32)
@@ -111,9 +124,12 @@ def _word_losses(
         losses["arcs"] = _pointer_loss(network, reading, reading.arcs, words, heads)
         losses["relations"] = classify(reading.relations, parse.relations)
     types = np.full(len(reading.origins), -1)
-    if passage.types and parse is not None:
+    if passage.types:
+        parse = parse or reading.parse
         spans = np.array(list(passage.types), np.int32)
-        types[span_anchors(spans, parse.heads, parse.relations)] = list(passage.types.values())
+        numbers = {name: number for number, name in enumerate(network.shape.type_names)}
+        wanted = [numbers.get(name, -1) for name in passage.types.values()]
+        types[span_anchors(spans, parse.heads, parse.relations)] = wanted
     elif lesson:
         types = np.where(lesson.mentions.max(1) > 0.5, lesson.types, -1)
     losses["types"] = classify(reading.types, types)
@@ -145,11 +161,30 @@ def _link_loss(network: Network, choices: Longs, links: Tensor, clusters: Ints) 
     return (each * counted).sum() / len(clusters)
 
 
-def _rough_loss(network: Network, reading: Reading, anchors: Ints, clusters: Ints) -> Tensor:
-    """Teaches the pruning step to rank a true antecedent first among all earlier anchors."""
+def _partial_loss(
+    network: Network, choices: Longs, links: Tensor, clusters: Ints, may_open: np.ndarray
+) -> Tensor:
+    """The link loss among labelled anchors. The others are neither right nor wrong."""
+    opens = np.zeros(len(clusters), bool)
+    opens[np.unique(clusters, return_index=True)[1]] = True
+    known = (choices >= 0) & (clusters[choices] >= 0)
+    right = np.column_stack([opens | may_open, known & (clusters[choices] == clusters[:, None])])
+    known = np.column_stack([np.ones_like(opens), known])
+    among, wanted = ((links + IMPOSSIBLE * network.tensor(~a)).logsumexp(1) for a in (known, right))
+    return ((among - wanted) * network.tensor((clusters >= 0) & right.any(1))).sum()
+
+
+def _rough_loss(
+    network: Network,
+    reading: Reading,
+    anchors: Ints,
+    clusters: Ints,
+    rivals: np.ndarray | bool = True,
+) -> Tensor:
+    """Teaches the pruning step to rank a true antecedent first among the earlier `rivals`."""
     vectors = reading.links[network.tensor(anchors).long()]
     rough = vectors[:, :ROUGH_WIDTH] @ vectors[:, ROUGH_WIDTH : 2 * ROUGH_WIDTH].T * ROUGH_SCALE
-    penalties = distance_penalties(range(len(anchors)), 0)
+    penalties = np.where(rivals, distance_penalties(range(len(anchors)), 0), np.float32(np.inf))
     right = ((clusters[:, None] == clusters[..., None]) & (clusters[..., None] >= 0)).any(0)
     right &= np.isfinite(penalties)
     rows = np.flatnonzero(right.any(1))
@@ -162,16 +197,16 @@ def _verdict_loss(
     network: Network, choices: Longs, links: Tensor, rows: Longs, answers: np.ndarray
 ) -> Tensor:
     """Cross-entropy on the probability that two anchors end in one chain, by any path."""
-    count = int(rows.max()) + 1
+    count, schemes = int(rows.max()) + 1, links.shape[2]
     columns = network.tensor(np.maximum(choices[:count], 0))
     chosen = links[:count, 1:].exp().permute(2, 0, 1)
-    direct = links.new_zeros(len(SCHEMES), count, count)
-    direct = direct.scatter_add(2, columns.expand(len(SCHEMES), -1, -1), chosen)
-    together = links.new_ones(len(SCHEMES), 1, 1)
+    direct = links.new_zeros(schemes, count, count)
+    direct = direct.scatter_add(2, columns.expand(schemes, -1, -1), chosen)
+    together = links.new_ones(schemes, 1, 1)
     for row in range(1, count):
         new = direct[:, row : row + 1, :row] @ together
         last = functional.pad(new, (0, 1), value=1.0)
         together = torch.cat([torch.cat([together, new.transpose(1, 2)], 2), last], 1)
     found = together[:, rows[:, 0], rows[:, 1]].clamp(0, 1) * 0.998 + 0.001
     wanted = network.tensor(answers).expand_as(found)
-    return functional.binary_cross_entropy(found, wanted, reduction="sum") / len(SCHEMES)
+    return functional.binary_cross_entropy(found, wanted, reduction="sum") / schemes

@@ -8,17 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
+import transformers
 from torch import Tensor, nn
-from transformers import AutoTokenizer
 
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.pairs import choose_antecedents, describe_anchors, pair_features
 from coref_transforms.analysis.windows import UNKNOWN_START, Longs, Subwords, Window
-from coref_transforms.training.encoder.body import Body, SlicedDropout
+from coref_transforms.training.encoder.body import Body, SlicedDropout, load_pretrained
 from coref_transforms.training.encoder.heads import IMPOSSIBLE, LinkScorer, WordHeads
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.analysis import Parse
-from schemas.choices import SCHEMES
 from schemas.document import Ints
 
 _ANCHOR_PROBABILITY = 0.08
@@ -53,11 +52,13 @@ class Network(nn.Module):
     def __init__(self, shape: Shape, cache: Path | None = None) -> None:
         super().__init__()
         self.shape = shape
-        self.tokenizer = AutoTokenizer.from_pretrained(shape.base).backend_tokenizer
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self.tokenizer = load_pretrained(transformers.AutoTokenizer, shape.base).backend_tokenizer
         self.subwords = Subwords(self.tokenizer, shape.subwords_per_word)
         self.body = Body(shape, self.subwords, cache)
-        self.heads = WordHeads(self.body.width, shape.link_width, shape.dropout)
-        self.scorer = LinkScorer(shape.link_width, shape.dropout)
+        self.heads = WordHeads(self.body.width, shape)
+        self.scorer = LinkScorer(shape)
         self.mimic: nn.Linear | None = None  # to a teacher's vectors; only training uses it
 
     def continue_as(self, shape: Shape) -> None:
@@ -89,7 +90,7 @@ class Network(nn.Module):
         known = self.body.padded([window.known_starts for window in flat], 1)
         real = self.body.padded([np.ones_like(window.positions) for window in flat]) > 0
         vectors = vectors * real[..., None]
-        scores = self.heads(vectors, known, torch.arange(len(SCHEMES), device=device))
+        scores = self.heads(vectors, known, torch.arange(len(self.shape.schemes), device=device))
 
         likeliest = scores.arcs.argmax(2)
         given = self.body.padded(
@@ -102,7 +103,7 @@ class Network(nn.Module):
         relations = self.heads.relations(scores, torch.where(given >= 0, given, likeliest))
         is_start = torch.where(known == UNKNOWN_START, scores.starts > 0, known > 0)
         is_start[:, 0] = True
-        edges = scores.edges.transpose(1, 2).unflatten(2, (2, len(SCHEMES)))
+        edges = scores.edges.transpose(1, 2).unflatten(2, (2, len(self.shape.schemes)))
         columns = (vectors, scores.starts, scores.tags, scores.types, scores.mentions, scores.arcs)
         columns += (relations, edges, scores.links, is_start, likeliest)  # type: ignore[assignment]
         lengths = [len(layout) for layout in layouts]
@@ -137,10 +138,16 @@ class Network(nn.Module):
         earlier = choices[later, column]
         features = pair_features(table, later, earlier)
         scores = self.scorer(vectors, *map(self.tensor, (later, earlier, features)))
-        grid = scores.new_full((len(anchors), 1 + choices.shape[1], len(SCHEMES)), IMPOSSIBLE)
+        grid = scores.new_full(
+            (len(anchors), 1 + choices.shape[1], len(self.shape.schemes)), IMPOSSIBLE
+        )
         grid[:, 0] = 0
         grid[self.tensor(later), self.tensor(column + 1)] = scores
         return choices, grid.log_softmax(1)
+
+
+def best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:

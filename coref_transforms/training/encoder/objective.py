@@ -18,7 +18,7 @@ from coref_transforms.training.encoder.lessons import Lesson
 from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
-from coref_transforms.training.encoder.recipe import Recipe
+from coref_transforms.training.encoder.recipe import Recipe, Scheme
 
 _SAMPLED_LESSONS = 60
 
@@ -30,6 +30,7 @@ def total_loss(losses: dict[str, Tensor]) -> Tensor:
 class Objective:
     def __init__(self, network: Network, recipe: Recipe, passages: Sequence[Passage]) -> None:
         self.network, self.recipe = network, recipe
+        self._rules = [recipe.schemes.get(name, Scheme()) for name in network.shape.schemes]
         self._swap = GenderSwap(Lexicons(BUNDLED_MODEL / LEXICONS))
         taught = [passage.lesson for passage in passages if passage.lesson]
         if taught:
@@ -63,7 +64,7 @@ class Objective:
         for reading, passage, lesson, is_swapped in zip(
             readings, passages, lessons, swapped, strict=True
         ):
-            losses = passage_losses(network, reading, passage, lesson, random)
+            losses = passage_losses(network, reading, passage, lesson, self._rules, random)
             if lesson and network.mimic and not is_swapped:
                 wanted = network.tensor((lesson.vectors.astype("f4") - self._mean) / self._spread)
                 losses["vectors"] = (network.mimic(reading.vectors) - wanted).square().mean(1).sum()

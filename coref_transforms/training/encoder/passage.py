@@ -16,6 +16,7 @@ class Passage:
     sentences: Ints | None = None
     parse: Parse | None = None
     chains: dict[str, list[list[Span]]] = field(default_factory=dict)  # by scheme
-    types: dict[Span, int] = field(default_factory=dict)
+    partial_chains: list[list[Span]] = field(default_factory=list)  # some mentions are unmarked
+    types: dict[Span, str] = field(default_factory=dict)
     verdicts: list[tuple[Span, Span, bool]] = field(default_factory=list)  # do these two corefer?
     lesson: Path | None = None  # the teacher's labels

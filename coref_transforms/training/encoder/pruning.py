@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from coref_transforms.training.encoder.layers import bert_layers
+from coref_transforms.training.encoder.layers import bert_layers, is_bert
 
 Kept = list[tuple[list[int], list[int]]]
 """For each layer, its remaining heads and its remaining neurons."""
@@ -49,6 +49,21 @@ def prune(transformer: Any, kept: Kept) -> None:
         attention.num_attention_heads, attention.all_head_size = len(heads), len(rows)
         _keep_outputs(layer.intermediate.dense, neurons)
         _keep_inputs(layer.output.dense, neurons)
+
+
+def prune_to_fit(transformer: Any, state: dict[str, Tensor], prefix: str) -> None:
+    """Give the layers the sizes that they have in `state`, so that it can be loaded."""
+    if not is_bert(transformer) or f"{prefix}.encoder.layer.0.output.dense.weight" not in state:
+        return
+    kept = []
+    for number, layer in enumerate(_layers(transformer)):
+        rows, neurons = (
+            len(state[f"{prefix}.encoder.layer.{number}.{name}.bias"])
+            for name in ("attention.self.query", "intermediate.dense")
+        )
+        heads = rows // layer.attention.self.attention_head_size
+        kept.append((list(range(heads)), list(range(neurons))))
+    prune(transformer, kept)
 
 
 def _layers(transformer: Any) -> Any:

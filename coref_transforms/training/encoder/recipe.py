@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import dataclasses
+import json
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from coref_transforms.analysis.encoder import DESCRIPTION_FILE
 from coref_transforms.analysis.windows import STRETCH
-from schemas.choices import SCHEMES
+from coref_transforms.models import Model, load_model
+from coref_transforms.models.description import ACCURATE, ENCODER
+from schemas.analysis import ENTITY_TYPES
 from schemas.errors import CorefbeamError
 
 # In a layer, light subwords are updated like the rest, only read by the rest, or left out.
 LIGHT_ROLES = ("updated", "read", "absent")
+# With "definite", an indefinite, apposed, modifying or predicated mention may have no antecedent.
+PARTIAL_LINKS = ("none", "definite", "all")
 
 
 @dataclass
@@ -21,11 +27,12 @@ class Source:
     """A corpus. Paths are globs, relative to the data folder."""
 
     chains: dict[str, str] = field(default_factory=dict)  # by scheme; the same documents in each
+    partial_chains: str = ""  # chains that leave mentions unmarked; they teach links alone
     files: str = ""  # text, with or without syntax
     gap: str = ""  # a table in the format of the GAP corpus
-    stories: int = 0  # so many generated ones
+    stories: int = 0  # accepted for older recipes; it gives no passages
     leave_out: list[str] = field(default_factory=list)  # patterns of file names
-    hold_out_every: int = 0  # keep each nth file back, to fit the decoders on
+    hold_out_every: int = 0  # keep each nth document back, to fit the decoders on
     most_words: int = 0  # take a sample of this size
     passage_words: int = 1600  # the link loss grows with its square; short ones teach short texts
     as_transcripts: bool = False  # only the dialogues, with "Name:" before each turn
@@ -35,12 +42,23 @@ class Source:
 
 
 @dataclass
+class Scheme:
+    """How a scheme learns from labels that were not made for it."""
+
+    taught_weight: float = 1.0  # what a teacher's labels count for, beside gold ones
+    partial_links: str = "none"  # which links of `partial_chains` it takes: one of PARTIAL_LINKS
+
+
+@dataclass
 class Shape:
     """All that is needed to build the network again."""
 
     base: str  # a Hugging Face name or folder
+    schemes: list[str] = field(default_factory=list)  # by default, those that the sources name
+    entity_types: list[str] = field(default_factory=list)  # the corpora's own, beyond ENTITY_TYPES
     layers: int = 0  # use only the lowest so many; 0 uses all
     frozen_layers: int = 0  # their output is computed once and kept on disk
+    adapter_rank: int = 0  # train low-rank changes to the other layers; 0 trains them whole
     light_subwords: list[str] = field(default_factory=list)  # for each layer, one of LIGHT_ROLES
     window: int = 256  # subwords
     exported_window: int = 0  # a shorter one is faster; 0 keeps `window`
@@ -51,6 +69,10 @@ class Shape:
     exported_antecedents: int = 8  # once the rough scores are good, more only add time
     dropout: float = 0.1
 
+    @property
+    def type_names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*ENTITY_TYPES, *self.entity_types]))
+
 
 @dataclass
 class Recipe:
@@ -58,16 +80,35 @@ class Recipe:
     sources: dict[str, Source]
     stages: list[dict[str, float]]  # passes over each source, shuffled together within a stage
     dev: dict[str, Source] = field(default_factory=dict)
+    schemes: dict[str, Scheme] = field(default_factory=dict)
     learning_rate: float = 3e-4
     head_learning_rate: float = 1e-3
     words_per_step: int = 700
     lower_cased: float = 0.0  # the share of passages that are shown so
     genders_swapped: float = 0.0
-    start_from: str = ""  # another recipe, whose trained network this one continues
+    start_from: str = ""  # a recipe, a model folder or "accurate", whose network this continues
     heads_kept: float = 1.0  # the shares of that network that survive pruning
     neurons_kept: float = 1.0
-    teacher: str = ""  # another recipe, whose network labels whatever a passage lacks
+    teacher: str = ""  # the same, for a network that labels whatever a passage lacks
     seed: int = 0
+
+
+def exported_settings(model: Model) -> dict[str, Any]:
+    settings = json.loads((model.folder / ENCODER / DESCRIPTION_FILE).read_bytes())
+    if "shape" not in settings:
+        raise CorefbeamError(
+            f"the encoder at {model.place} was exported without the weights that further training "
+            "needs. Start from the model `accurate`, or export this one again with `train-encoder`"
+        )
+    return settings
+
+
+def find_origin(path: Path, name: str) -> Path | Model:
+    """What a recipe's `start_from` or `teacher` names: another recipe, or a finished model."""
+    beside = path.parent / name
+    if beside.is_dir():
+        return load_model(beside)
+    return load_model(name) if name == ACCURATE else beside
 
 
 def read_recipe(path: Path, descendants: tuple[Path, ...] = ()) -> Recipe:
@@ -82,22 +123,38 @@ def read_recipe(path: Path, descendants: tuple[Path, ...] = ()) -> Recipe:
         ) from error
     content["shape"] = _build(Shape, content.get("shape"), path, "[shape]")
     related = {
-        key: read_recipe(path.parent / name, (*descendants, path.resolve()))
+        key: _as_recipe(find_origin(path, name), (*descendants, path.resolve()))
         for key in ("start_from", "teacher")
         if isinstance(name := content.get(key), str) and name
     }
-    for group in ("sources", "dev"):
-        sources = dict(getattr(related.get("start_from"), group, {}))
+    for group, kind in (("sources", Source), ("dev", Source), ("schemes", Scheme)):
+        tables = dict(getattr(related.get("start_from"), group, {}))
         for name, table in content.get(group, {}).items():
-            own = _build(Source, table, path, f"[{group}.{name}]")
-            sources[name] = dataclasses.replace(sources.get(name, own), **table)
-        content[group] = sources
+            own = _build(kind, table, path, f"[{group}.{name}]")
+            tables[name] = dataclasses.replace(tables.get(name, own), **table)
+        content[group] = tables
     recipe: Recipe = _build(Recipe, content, path, "the top level")
+    inherited = [name for other in related.values() for name in other.shape.schemes]
+    named = [name for source in recipe.sources.values() for name in source.chains]
+    recipe.shape.schemes = list(dict.fromkeys([*recipe.shape.schemes, *inherited, *named]))
+    _check(recipe, path)
+    return recipe
+
+
+def _as_recipe(origin: Path | Model, descendants: tuple[Path, ...]) -> Recipe:
+    if isinstance(origin, Model):
+        return Recipe(Shape(**exported_settings(origin)["shape"]), {}, [])
+    return read_recipe(origin, descendants)
+
+
+def _check(recipe: Recipe, path: Path) -> None:
     for name in {name for stage in recipe.stages for name in stage} - set(recipe.sources):
         raise CorefbeamError(f"{path}: a stage names {name!r}. Add a [sources.{name}] table")
-    for source in (*recipe.sources.values(), *recipe.dev.values()):
-        for scheme in set(source.chains) - set(SCHEMES):
-            raise CorefbeamError(f"{path}: unknown scheme {scheme!r}. Use {', '.join(SCHEMES)}")
+    used = {*recipe.schemes, *(name for source in recipe.dev.values() for name in source.chains)}
+    for name in used - set(recipe.shape.schemes):
+        raise CorefbeamError(f"{path}: no source has the scheme {name!r}. Add it to one's `chains`")
+    for choice in {scheme.partial_links for scheme in recipe.schemes.values()} - {*PARTIAL_LINKS}:
+        raise CorefbeamError(f"{path}: partial_links is {choice!r}. Use {', '.join(PARTIAL_LINKS)}")
     for role in set(recipe.shape.light_subwords) - set(LIGHT_ROLES):
         raise CorefbeamError(f"{path}: {role!r} in light_subwords. Use {', '.join(LIGHT_ROLES)}")
     if (
@@ -105,7 +162,6 @@ def read_recipe(path: Path, descendants: tuple[Path, ...] = ()) -> Recipe:
         > 1000
     ):
         raise CorefbeamError(f"{path}: [shape] window and overlap are too long. Use 768 or less")
-    return recipe
 
 
 def _build(kind: type, table: Any, path: Path, where: str) -> Any:

@@ -11,7 +11,7 @@ from coref_transforms.metrics import Counts, count_document, scores
 from coref_transforms.training.encoder.lessons import Lesson, follow_links, predict
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
-from schemas.choices import SCHEMES
+from coref_transforms.training.encoder.targets import gold_targets
 from schemas.document import Span
 
 
@@ -22,8 +22,10 @@ def dev_scores(network: Network, passages: Sequence[Passage]) -> dict[str, float
     for passage in passages:
         lesson = predict(network, passage)
         for scheme, chains in passage.chains.items():
-            found = _chains(lesson, SCHEMES.index(scheme))
+            found = _chains(lesson, network.shape.schemes.index(scheme))
             counts[scheme] += count_document(chains, found, metrics=["conll"])
+        if passage.partial_chains:
+            counts["partial"] += count_document(*_among_heads(passage, lesson), metrics=["conll"])
         if passage.parse:
             attached = lesson.heads == passage.parse.heads
             hits["tags"] += (lesson.tags == passage.parse.tags).tolist()
@@ -37,6 +39,19 @@ def dev_scores(network: Network, passages: Sequence[Passage]) -> dict[str, float
     result = {scheme: scores(total)["conll"]["f1"] for scheme, total in counts.items()}
     result |= {name: float(np.mean(values)) for name, values in hits.items()}
     return {name: round(value, 4) for name, value in result.items()}
+
+
+def _among_heads(passage: Passage, lesson: Lesson) -> tuple[list[list[Span]], list[list[Span]]]:
+    """The gold chains and the first scheme's, over the anchors that the corpus labels."""
+    gold = gold_targets(passage.partial_chains, lesson.parse).clusters[0]
+    found = np.full(len(gold), -1)
+    found[lesson.anchors] = follow_links(lesson.choices, lesson.links[..., 0].argmax(1))
+    found[gold < 0] = -1
+    key, response = (
+        [[(word, word + 1) for word in np.flatnonzero(side == n).tolist()] for n in {*side} - {-1}]
+        for side in (gold, found)
+    )
+    return key, response
 
 
 def _chains(lesson: Lesson, scheme: int) -> list[list[Span]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from coref_transforms.analysis.layout import Layout, changes
 from coref_transforms.training.encoder.passage import Passage
-from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Parse
+from schemas.analysis import RELATION, TAG, Parse
 from schemas.document import Span
 
 _FIRST_PERSON = ("i", "me", "my")
@@ -55,7 +55,7 @@ def as_transcript(passage: Passage) -> Passage | None:
     )
     result = Passage(layout, sentences, Parse(tags, heads, relations))
     result.types = {move(span): kind for span, kind in passage.types.items()}
-    result.types |= {(label, label + 1): ENTITY_TYPE["person"] for label in labels.tolist()}
+    result.types |= {(label, label + 1): "person" for label in labels.tolist()}
     for scheme, chains in passage.chains.items():
         result.chains[scheme] = _with_labels([list(map(move, c)) for c in chains], layout, labels)
     return result

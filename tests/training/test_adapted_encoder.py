@@ -1,0 +1,139 @@
+"""Encoders with low-rank adapters: their export, assembly, float graph and fine-tuning."""
+
+import dataclasses
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from coref_transforms import load
+from coref_transforms.analysis import Analyser
+from coref_transforms.analysis.encoder import MATRICES_FILE, WORDS_FILE, open_graph, word_inputs
+from coref_transforms.analysis.layout import lay_out
+from coref_transforms.analysis.windows import make_windows
+from coref_transforms.models import BUNDLED_MODEL, load_model, save_model
+from pipelines.cli import run
+from schemas.document import Document
+from tests.training.recipes import write_recipe
+
+ADAPTED = "adapter_rank = 4\nfrozen_layers = 1"
+QUICK = "head_learning_rate = 0.01\nlearning_rate = 0.01\nstages = [{ gold = 60 }]"
+TEXT = "Nora made a kite, and it flew over the hill."
+
+
+@pytest.fixture
+def model(workshop, tmp_path):
+    """A tiny adapted encoder under the bundled weights."""
+    folder = tmp_path / "model"
+    workshop.train_and_export(
+        write_recipe(tmp_path, "a.toml", QUICK, more=ADAPTED), folder / "encoder"
+    )
+    weights = load_model().weights
+    weights.schemes = {"ontonotes": weights.schemes["ontonotes"]}
+    save_model(folder, weights, folder / "encoder", BUNDLED_MODEL / "lexicons", {})
+    return folder
+
+
+def test_an_adapters_gradients_are_those_of_its_merged_weight(workshop):
+    import torch
+
+    from coref_transforms.training.encoder.adapters import Adapted
+
+    torch.manual_seed(0)
+    layer, rows = Adapted(torch.nn.Linear(5, 7), 2), torch.randn(2, 3, 5, requires_grad=True)
+    torch.nn.init.normal_(layer.up)
+    plain = rows @ (layer.weight + layer.up @ layer.down).T + layer.bias
+    inputs = rows, layer.up, layer.down, layer.bias
+    found, wanted = (torch.autograd.grad(y.square().sum(), inputs) for y in (layer(rows), plain))
+    assert all(torch.allclose(a, b, atol=1e-4) for a, b in zip(found, wanted, strict=True))
+
+
+def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(model, tmp_path):
+    from coref_transforms.models.assembly import assemble
+    from coref_transforms.training.encoder.lessons import predict
+    from coref_transforms.training.encoder.passage import Passage
+    from coref_transforms.training.encoder.restoring import restore
+
+    encoder = model / "encoder"
+    matrices = (encoder / MATRICES_FILE).read_bytes()
+    assert b"".join(assemble(encoder, tmp_path / "bert" / "model.safetensors")) == matrices
+    assert len(matrices) == 30522 * 32 + 2 * (4 * 32 * 32 + 2 * 32 * 128)
+
+    analyser, document = Analyser(encoder), Document("", TEXT)
+    passage = Passage(lay_out(document, analyser.encoder.splitter))
+    window = make_windows(passage.layout, analyser.encoder.subwords, 256)[0]
+    wanted = predict(restore(load_model(model)), passage).mentions[:, 0]
+    assert wanted.max() > 0.5 > wanted.min()
+    assert analyser.encoder.read(window, "ontonotes").mentions == pytest.approx(wanted, abs=0.1)
+
+
+def test_the_float_graph_has_no_int8_product_and_agrees_with_the_int8_one(resolver):
+    onnx = pytest.importorskip("onnx", reason="the train extra is not installed")
+    from coref_transforms.analysis.float_graph import as_float_graph
+
+    encoder = resolver.model.analyser.encoder
+    graph = as_float_graph((BUNDLED_MODEL / "encoder" / WORDS_FILE).read_bytes())
+    kinds = {node.op_type for node in onnx.load_from_string(graph).graph.node}
+    assert not kinds & {"MatMulInteger", "DynamicQuantizeLinear"}
+    layout = lay_out(Document("", TEXT), encoder.splitter)
+    window = make_windows(layout, encoder.subwords, 256)[0]
+    found, wanted = (
+        open_graph(graph).run(None, word_inputs(window, 0)),
+        encoder.read(window, "ontonotes"),
+    )
+    assert np.array_equal(found[1], wanted.tags)
+    assert found[5] == pytest.approx(wanted.mentions, abs=0.1)
+
+
+def test_a_recipe_continues_a_model_with_one_more_scheme(model, workshop, tmp_path):
+    from coref_transforms.training.encoder.restoring import restore
+
+    path = write_recipe(tmp_path, "b.toml", 'start_from = "model"\nstages = []', more=ADAPTED)
+    path.write_text(path.read_text() + '[sources.own]\nchains = { ours = "gold.jsonl" }')
+    network, start = workshop.train(path)[0], restore(load_model(model))
+    assert network.shape.schemes == ["ontonotes", "ours"]
+    assert network.scorer.output.weight.tolist() == start.scorer.output.weight.tolist() * 2
+    same = dataclasses.replace(network.shape, schemes=["ontonotes"])
+    assert same == start.shape
+
+
+def test_two_workers_learn_as_one_does(workshop, tmp_path):
+    workshop.workers = 2
+    recipe = write_recipe(tmp_path, "a.toml", QUICK.replace("60", "120"), more=ADAPTED)
+    assert workshop.train(recipe)[1]["ontonotes"] > 0.5
+
+
+def corrected(number, animal):
+    """Under these conventions, only animals are mentions."""
+    text = f"The {animal} saw {number} men, and they fed the {animal}."
+    starts = text.index(animal), text.rindex(animal)
+    mentions = [{"start": start, "end": start + len(animal)} for start in starts]
+    return {"id": number, "text": text, "chains": [{"type": "pet", "mentions": mentions}]}
+
+
+def test_fine_tuning_learns_a_new_scheme_with_its_own_types(model, tmp_path, capsys):
+    gold, tuned = tmp_path / "pets.jsonl", tmp_path / "tuned"
+    records = (corrected(n, animal) for n, animal in enumerate(["cat", "dog", "hen"] * 4))
+    gold.write_text("\n".join(map(json.dumps, records)))
+    arguments = ["--model", model, "--scheme", "pets", "--passes", 100, "-o", tuned]
+    assert run(["fine-tune", str(gold), *map(str, arguments)]) == 0
+
+    before, after = (float(line.split()[1]) for line in capsys.readouterr().out.splitlines())
+    assert before < 50 < after
+    assert not tuned.with_suffix(".work").exists()
+    shutil.rmtree(tmp_path / "bert")
+    resolver = load(tuned)
+    assert resolver.model.schemes == ("pets", "ontonotes")
+    (chain,) = resolver.resolve(corrected(20, "dog")["text"]).chains
+    assert (chain.type, [mention.text for mention in chain.mentions]) == ("pet", ["dog", "dog"])
+
+
+def test_an_encoder_without_trainable_weights_is_refused(workshop, repository, tmp_path, capsys):
+    shutil.copytree(BUNDLED_MODEL, tmp_path / "old")
+    settings = tmp_path / "old" / "encoder" / "encoder.json"
+    settings.write_text(settings.read_text().replace('"shape"', '"other"'))
+    gold = repository / "examples" / "gold.jsonl"
+    arguments = [gold, "--model", tmp_path / "old", "-o", tmp_path / "new"]
+    assert run(["fine-tune", *map(str, arguments)]) == 1
+    assert "Start from the model `accurate`" in capsys.readouterr().err
