@@ -11,6 +11,7 @@ from coref_transforms.formats.fields import parse_fields
 from coref_transforms.formats.reading import within_limit
 from coref_transforms.formats.records import DEFAULT_OPTIONS, BadInput
 from coref_transforms.models import Model, load_model
+from coref_transforms.names import AliasesSource, read_aliases
 from coref_transforms.resolution import Settings, annotate
 from schemas.annotation import Annotation
 from schemas.document import Document, Rejection
@@ -50,13 +51,16 @@ def load(
     resolve_quotations: bool = False,
     chunk_words: int | None = None,
     chunk_overlap: int = 0,
+    aliases: AliasesSource | None = None,
+    keep_names: bool = False,
     threads: int = 1,
     gpu: bool = False,
 ) -> Resolver:
     """Open the model in a folder or at a URL; by default, the bundled one."""
+    listed = None if aliases is None else read_aliases(aliases)
     settings = Settings(
         scheme,
-        DecoderSettings(decoder),
+        DecoderSettings(decoder, aliases=listed, keep_names=keep_names),
         min_confidence,
         resolved_text,
         resolve_descriptions,

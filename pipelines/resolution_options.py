@@ -36,6 +36,12 @@ def add_decoding_options(parser: Any) -> None:
         "--min-confidence", type=SHARE, default=0.0, metavar="P", help="drop less certain mentions"
     )
     group.add_argument(
+        "--aliases", metavar="FILE", help="CSV or JSON: the names of each entity that you know"
+    )
+    group.add_argument(
+        "--keep-names", action="store_true", help="give a name that occurs only once a chain too"
+    )
+    group.add_argument(
         "--window",
         action="append",
         metavar="TYPE=N",
@@ -74,10 +80,15 @@ def add_rewriting_options(parser: Any) -> None:
 
 def settings_from(arguments: Namespace) -> Settings:
     from coref_transforms.decoders import DecoderSettings
+    from coref_transforms.names import read_aliases
     from coref_transforms.resolution import Settings
 
+    listed = getattr(arguments, "aliases", None)
     decoding = fill(
-        DecoderSettings, arguments, windows=_windows(getattr(arguments, "window", None))
+        DecoderSettings,
+        arguments,
+        windows=_windows(getattr(arguments, "window", None)),
+        aliases=None if listed is None else read_aliases(listed),
     )
     settings = fill(Settings, arguments, decoding=decoding)
     confidence = getattr(arguments, "resolve_confidence", None)

@@ -10,6 +10,7 @@ from coref_transforms.features import MentionTable
 from coref_transforms.features.local import LocalModel
 from coref_transforms.features.odds import sigmoid
 from coref_transforms.features.pairs import Pairs
+from coref_transforms.knowledge.user import listed_mentions
 from schemas.document import Floats
 
 
@@ -27,4 +28,5 @@ def confidences(table: MentionTable, chains: Sequence[Sequence[int]], model: Loc
         probabilities = sigmoid(model.scores(links))
         found[links.earlier] = probabilities
         found[links.later] = probabilities
+    found[list(listed_mentions(table))] = 1  # the user's word
     return found

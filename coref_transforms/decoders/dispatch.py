@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from coref_transforms.decoders.easy_first import Actions, Step, easy_first
-from coref_transforms.decoders.ilp import Problem, pose, solve
-from coref_transforms.decoders.linking import LINKERS, aggressive_merge, best_first
+from coref_transforms.decoders.ilp import Problem, pose, solve, under_facts
+from coref_transforms.decoders.linking import (
+    LINKERS,
+    aggressive_merge,
+    best_first,
+    closure,
+    surest_first,
+)
 from coref_transforms.decoders.scoring import JoinModel, Scorers, select_pairs
 from coref_transforms.decoders.settings import DecoderSettings
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Indices
-from coref_transforms.features.clusters import chains_of
+from coref_transforms.features.facts import Facts
 from coref_transforms.features.joins import JOIN_FEATURES
 from coref_transforms.features.local import LocalModel
 from coref_transforms.features.pairs import Pairs
-from coref_transforms.features.selection import connected_components
 from schemas.clustering import Clustering, Join
 from schemas.document import Floats
 
@@ -30,10 +36,16 @@ def decode(table: MentionTable, scorers: Scorers, settings: DecoderSettings) -> 
     """Group the mentions into chains, singletons included."""
     if len(table) < 2:
         return Clustering([[mention] for mention in range(len(table))])
-    if settings.decoder == "easy-first":
-        return _decode_easy_first(table, scorers, settings)
-    if settings.decoder == "ilp":
-        return _decode_ilp(table, scorers, settings)
+    decoders = {"easy-first": _decode_easy_first, "ilp": _decode_ilp}
+    clustering = decoders.get(settings.decoder, _decode_by_links)(table, scorers, settings)
+    if settings.explain:
+        clustering.joins = _after_ties(scorers.facts(table), clustering.joins)
+    return clustering
+
+
+def _decode_by_links(
+    table: MentionTable, scorers: Scorers, settings: DecoderSettings
+) -> Clustering:
     if settings.decoder == "pairwise":
         pairs = select_pairs(table, scorers.feature_set, settings.windows)
         model, scores = scorers.pairwise.local, initial_scores(pairs, scorers, scorers.pairwise)
@@ -43,19 +55,14 @@ def decode(table: MentionTable, scorers: Scorers, settings: DecoderSettings) -> 
         model, scores = scorers.maxent, scorers.maxent.scores(pairs)
         threshold = scorers.weights.maxent.tuned.get(settings.decoder, 0.0)
         links = LINKERS[settings.decoder](pairs, scores, threshold)
-    clustering = Clustering(closure(pairs, links))
+    clustering = Clustering(closure(pairs, surest_first(links, scores), scorers.facts(table)))
     if settings.explain:
         clustering.joins = _explain(pairs, model, _as_steps(links, scores))
     return clustering
 
 
-def closure(pairs: Pairs, links: Indices) -> list[list[int]]:
-    count = len(pairs.table)
-    return chains_of(connected_components(count, pairs.earlier[links], pairs.later[links]))
-
-
 def initial_scores(pairs: Pairs, scorers: Scorers, model: JoinModel) -> Floats:
-    """The score of each JOIN while every mention is still alone."""
+    """The score of each JOIN before any is made."""
     rows = scorers.join_features(pairs, model).at_start(pairs)
     return (rows * model.cluster).sum(axis=1) + model.local.scores(pairs)
 
@@ -66,6 +73,18 @@ def run_easy_first(
     local_scores = model.local.scores(pairs)
     actions = Actions(pairs, local_scores, scorers.join_features(pairs, model))
     return actions, list(easy_first(actions, local_scores, model.cluster, halt))
+
+
+def run_ilp(
+    pairs: Pairs, log_odds: Floats, settings: DecoderSettings, facts: Facts, start: Indices
+) -> Clustering:
+    """`start` gives each mention's chain in some solution that obeys the facts."""
+    problem = under_facts(pose_ilp(pairs, log_odds, settings), facts)
+    limit = settings.ilp_work_limit * math.ceil(problem.count / _MENTIONS_A_BUDGET)
+    solution = solve(problem, start, limit)
+    links = surest_first(np.flatnonzero(solution.linked), problem.gains)
+    chains = closure(Pairs(pairs.table, problem.earlier, problem.later), links, facts)
+    return Clustering(chains, hit_work_limit=not solution.proven)
 
 
 def pose_ilp(pairs: Pairs, log_odds: Floats, settings: DecoderSettings) -> Problem:
@@ -84,26 +103,32 @@ def _decode_easy_first(
 
 
 def _decode_ilp(table: MentionTable, scorers: Scorers, settings: DecoderSettings) -> Clustering:
-    start = np.zeros(len(table), np.intp)
-    for chain in _decode_easy_first(table, scorers, settings).chains:
-        start[chain] = chain[0]
+    start = _labels(_decode_easy_first(table, scorers, replace(settings, explain=False)).chains)
     pairs = select_pairs(table, scorers.feature_set, settings.windows, closed=True)
     log_odds = scorers.maxent.scores(pairs) - scorers.weights.maxent.tuned.get("ilp", 0.0)
-    problem = pose_ilp(pairs, log_odds, settings)
-    limit = settings.ilp_work_limit * math.ceil(len(table) / _MENTIONS_A_BUDGET)
-    solution = solve(problem, start, limit)
-    labels = problem.closure(solution.linked)
-    clustering = Clustering(chains_of(labels), hit_work_limit=not solution.proven)
+    clustering = run_ilp(pairs, log_odds, settings, scorers.facts(table), start)
     if settings.explain:
-        inside = np.where(pairs.same(labels), log_odds, -np.inf)
+        inside = np.where(pairs.same(_labels(clustering.chains)), log_odds, -np.inf)
         steps = _as_steps(best_first(pairs, inside, -np.inf), log_odds)
         clustering.joins = _explain(pairs, scorers.maxent, steps)
     return clustering
 
 
+def _labels(chains: Sequence[Sequence[int]]) -> Indices:
+    labels = np.zeros(sum(map(len, chains)), np.intp)
+    for chain in chains:
+        labels[chain] = chain[0]
+    return labels
+
+
 def _as_steps(links: Indices, scores: Floats) -> list[Step]:
-    ranked = links[np.argsort(-scores[links], kind="stable")].tolist()
-    return [Step(pair, float(scores[pair]), ()) for pair in ranked]
+    return [Step(pair, float(scores[pair]), ()) for pair in surest_first(links, scores).tolist()]
+
+
+def _after_ties(facts: Facts, joins: Sequence[Join]) -> list[Join]:
+    """A tie is a join that nothing could outweigh."""
+    ties = [Join(one, other, 0, math.inf, [(why, math.inf)]) for one, other, why in facts.ties]
+    return [replace(join, step=step) for step, join in enumerate([*ties, *joins], 1)]
 
 
 def _explain(

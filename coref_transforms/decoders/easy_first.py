@@ -2,7 +2,8 @@
 
 An action is the JOIN of two clusters that some selected pair connects. Its score is that of its
 best pair's local features plus that of its cluster features. Ties go to the pair that comes
-first. HALT has a fixed score, so an action that does not beat it is never queued.
+first. HALT has a fixed score, so an action that does not beat it is never queued. The
+facts give the clusters to start from, and a JOIN that breaks one is no action.
 """
 
 from __future__ import annotations
@@ -38,13 +39,27 @@ class Actions:
 
     def __init__(self, pairs: Pairs, local_scores: Floats, features: JoinFeatures) -> None:
         self.pairs = pairs
-        self.clusters = Clusters(pairs.table)
+        self.clusters = Clusters(pairs.table, features.facts)
         self._features = features
         self._local: list[float] = local_scores.tolist()
         self._open: list[dict[int, int]] = [{} for _ in range(len(pairs.table))]
         self._ends = list(zip(pairs.earlier.tolist(), pairs.later.tolist(), strict=True))
+        cluster_of, local = self.clusters.of_mention, self._local
         for pair, (earlier, later) in enumerate(self._ends):
-            self._open[earlier][later] = self._open[later][earlier] = pair
+            one, other = cluster_of[earlier], cluster_of[later]
+            rival = self._open[one].get(other)
+            if one != other and (rival is None or local[pair] > local[rival]):
+                self._open[one][other] = self._open[other][one] = pair
+
+    def of_pairs(self) -> Indices:
+        """The action that each pair stands for, or -1 within a cluster."""
+        sides = map(self.sides, range(len(self._ends)))
+        return np.array([self._open[one].get(other, -1) for one, other in sides], np.intp)
+
+    def is_barred(self, action: int) -> bool:
+        """Whether the facts keep its clusters apart. If so, they always will."""
+        one, other = self.sides(action)
+        return bool(self.clusters.sets[one].marks & self.clusters.sets[other].bars)
 
     def sides(self, action: int) -> tuple[int, int]:
         cluster_of, (earlier, later) = self.clusters.of_mention, self._ends[action]
@@ -59,7 +74,8 @@ class Actions:
         return as_matrix(map(self.row, actions))
 
     def remaining(self) -> Indices:
-        return np.array(sorted({pair for own in self._open for pair in own.values()}), np.intp)
+        actions = sorted({pair for own in self._open for pair in own.values()})
+        return np.array([action for action in actions if not self.is_barred(action)], np.intp)
 
     def perform(self, action: int) -> tuple[list[int], list[tuple[int, int]]]:
         """Join. Return the actions to rescore, and (merged away, merged into) for two that met."""
@@ -114,10 +130,13 @@ def easy_first(
                 current[action] = score, row
                 heapq.heappush(queue, (-score, action))
 
-    rescore(range(len(local)))
+    rescore(actions.remaining().tolist())
     while queue:
         cost, action = heapq.heappop(queue)
         if action not in current or current[action][0] != -cost:
+            continue
+        if actions.is_barred(action):
+            del current[action]
             continue
         yield Step(action, *current.pop(action))
         touched, merged = actions.perform(action)

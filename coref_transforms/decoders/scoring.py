@@ -8,13 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from coref_transforms.decoders.easy_first import join_weights
+from coref_transforms.decoders.feature_sets import FEATURE_SET
 from coref_transforms.features import MentionTable, PairWindows
+from coref_transforms.features.facts import Facts
 from coref_transforms.features.joins import JOIN_FEATURES, JoinFeatures, needs_zones
 from coref_transforms.features.local import LocalModel
-from coref_transforms.features.odds import sigmoid
 from coref_transforms.features.pairs import Pairs
-from coref_transforms.features.selection import encoder_pairs, window_pairs
-from schemas.document import Floats
 from schemas.weights import LinearModel, SchemeWeights
 
 
@@ -40,20 +39,12 @@ class JoinModel:
 def select_pairs(
     table: MentionTable, feature_set: str, windows: PairWindows | None = None, closed: bool = False
 ) -> Pairs:
-    """For `classic`, the paper's windows; for `all`, the encoder's pairs within any given."""
-    if feature_set == "classic":
-        return window_pairs(table, windows or PairWindows())
-    pairs = encoder_pairs(table, windows or PairWindows(), closed=closed)
-    if windows is None:
+    """The feature set's pairs, without those that the facts keep apart."""
+    chosen = FEATURE_SET[feature_set]
+    pairs, facts = chosen.pairs(table, windows, closed), chosen.facts(table)
+    if not facts.marks:
         return pairs
-    allowed = window_pairs(table, windows)
-    keys = [each.later * len(table) + each.earlier for each in (pairs, allowed)]
-    return pairs.take(np.isin(keys[0], keys[1]))
-
-
-def pair_support(pairs: Pairs, feature_set: str, maxent: LocalModel) -> Floats:
-    """The probabilities by which a mention's possible antecedents compete."""
-    return sigmoid(maxent.scores(pairs)) if feature_set == "classic" else pairs["EncoderLink"]
+    return pairs.take(~facts.apart(*pairs.of(facts.groups())))
 
 
 @dataclass
@@ -80,5 +71,7 @@ class Scorers:
         return LocalModel.from_weights(self.weights.confidence.weights)
 
     def join_features(self, pairs: Pairs, model: JoinModel) -> JoinFeatures:
-        support = pair_support(pairs, self.feature_set, self.maxent)
-        return JoinFeatures(pairs, support, model.with_zones)
+        return FEATURE_SET[self.feature_set].join_features(pairs, self.maxent, model.with_zones)
+
+    def facts(self, table: MentionTable) -> Facts:
+        return FEATURE_SET[self.feature_set].facts(table)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from coref_transforms.features import PairWindows
+from coref_transforms.names import Aliases
 from schemas.choices import DECODERS, ILP_STRATEGIES
 from schemas.errors import UsageError
 
@@ -17,8 +18,12 @@ class DecoderSettings:
     ilp_threshold: float = 0.06  # of the loose strategies
     ilp_work_limit: float = 5.0  # for each 1,000 mentions or part of that; a unit is about a second
     explain: bool = False  # give each join, with its strongest features
+    aliases: Aliases | None = None  # the user's, which every decoder obeys
+    keep_names: bool = False  # give a name that occurs only once a chain, under any scheme
 
     def __post_init__(self) -> None:
+        if isinstance(self.aliases, dict):  # as an archive's stamp holds them
+            object.__setattr__(self, "aliases", Aliases(**self.aliases))
         for name, value, choices in (
             ("decoder", self.decoder, DECODERS),
             ("ILP strategy", self.ilp_strategy, ILP_STRATEGIES),

@@ -4,41 +4,51 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from coref_transforms.features.categories import ESTABLISHED, Person, Pronoun
+from coref_transforms.features.facts import Facts
+from coref_transforms.features.person_names import PersonName
 from coref_transforms.features.syntactic import predicate_of
-from coref_transforms.features.table import MentionTable
+from coref_transforms.features.table import MentionTable, per_table
 
 PROPERTIES = ("Gender", "Number", "Animacy", "Type")
 _SIZE_STEPS = (2, 3, 5, 9, 17)
+_NOTHING: frozenset[Any] = frozenset()
 
 
 class Cluster:
     """What one cluster holds. Joins come a few at a time, which is too few to repay arrays."""
 
-    def __init__(self, mention: int, values: tuple[int, ...], tier: int, pronoun: int) -> None:
+    __slots__ = (
+        *("members", "first", "size_step", "values", "tiers", "pronouns", "heads", "texts"),
+        *("name_words", "people", "speakers", "tellers", "nested", "arguments", "marks", "bars"),
+        "named",
+    )
+
+    def __init__(self, mention: int, start: tuple[Any, ...]) -> None:
+        """`start` is the mention's entry of `_starts`."""
+        values, tier, pronoun, head, text, name, person, speaker, teller, nested, arguments = start
         self.members = {mention}
         self.first = mention
         self.size_step = 0
-        self.values = values  # of PROPERTIES
-        self.tiers = [value and tier for value in values]  # how far each is trusted
-        self.pronouns = (1 << pronoun) & ~1  # a bit for each family
-        self.name_genders = 0  # a bit for each gender
-        self.heads: set[int] = set()
-        self.texts: set[int] = set()
-        self.name_words: set[str] = set()
-        self.given: set[str] = set()
-        self.families: set[str] = set()
-        self.titled: set[tuple[bool, str]] = set()  # Mrs (True) or Miss, with the surname
-        self.speakers: set[int] = set()  # whom its mentions mean
-        self.tellers: set[int] = set()  # who speak of it as "he", "she" or "it"
-        self.named = 0  # how many of its mentions are people's names
-        self.nested: set[int] = set()  # mentions within or around its own
-        self.arguments: set[int] = set()  # mentions that share a verb with its own
+        self.values: tuple[int, ...] = values  # of PROPERTIES
+        self.tiers: tuple[int, ...] = (tier,) * len(values)  # how far each is trusted, if known
+        self.pronouns: int = (1 << pronoun) & ~1  # a bit for each family
+        self.heads: frozenset[int] = frozenset((head,)) if head >= 0 else _NOTHING
+        self.texts: frozenset[int] = frozenset((text,)) if head >= 0 else _NOTHING
+        self.name_words: frozenset[str] = frozenset(name) if name else _NOTHING
+        self.people: frozenset[PersonName] = frozenset((person,)) if person else _NOTHING
+        self.named = int(bool(person))  # how many of its mentions are people's names
+        self.speakers: int = (1 << speaker + 1) & ~1  # whom its mentions mean
+        self.tellers: int = (1 << teller + 1) & ~1  # who speak of it as "he", "she" or "it"
+        self.nested = set(nested)  # mentions within or around its own
+        self.arguments = set(arguments)  # mentions that share a verb with its own
+        self.marks = self.bars = 0  # as in Facts
 
-    def words_beyond(self, other: Cluster) -> tuple[set[int], set[int], set[str]]:
+    def words_beyond(self, other: Cluster) -> tuple[frozenset[int], frozenset[int], frozenset[str]]:
         return (
             self.heads - other.heads,
             self.texts - other.texts,
@@ -57,51 +67,64 @@ class Cluster:
         self.first = min(self.first, other.first)
         self.size_step = bisect_right(_SIZE_STEPS, len(self.members))
         self.pronouns |= other.pronouns
-        self.name_genders |= other.name_genders
-        self.heads |= other.heads
-        self.texts |= other.texts
-        self.name_words |= other.name_words
-        self.given |= other.given
-        self.families |= other.families
-        self.titled |= other.titled
+        if not other.texts <= self.texts or not other.heads <= self.heads:
+            self.heads |= other.heads
+            self.texts |= other.texts
+        if not other.name_words <= self.name_words:
+            self.name_words |= other.name_words
+        if not other.people <= self.people:
+            self.people |= other.people
         self.speakers |= other.speakers
         self.tellers |= other.tellers
         self.named += other.named
         self.nested |= other.nested
         self.arguments |= other.arguments
+        self.marks |= other.marks
+        self.bars |= other.bars
         return self._outline() != before
 
     def _absorb_properties(self, other: Cluster) -> None:
         """Each takes the more confident value, then the larger cluster's, then the earlier's."""
         wins_ties = (len(other.members), -other.first) > (len(self.members), -self.first)
-        values = list(self.values)
-        for index, tier in enumerate(other.tiers):
-            if tier + wins_ties > self.tiers[index]:
-                values[index], self.tiers[index] = other.values[index], tier
-        self.values = tuple(values)
+        values, tiers = list(self.values), list(self.tiers)
+        for index, value in enumerate(other.values):
+            if value and (not values[index] or other.tiers[index] + wins_ties > tiers[index]):
+                values[index], tiers[index] = value, other.tiers[index]
+        self.values, self.tiers = tuple(values), tuple(tiers)
 
     def _outline(self) -> tuple[object, ...]:
-        """Sets only grow, so their total size tells whether any has changed."""
-        people = self.given, self.families, self.titled, self.speakers, self.tellers
+        """Sets only grow, so a size tells whether one has changed."""
         return (
-            (self.first, self.size_step, self.values, self.pronouns, self.name_genders),
-            (not self.heads, not self.name_words, not self.named, self.named >= ESTABLISHED),
-            sum([len(each) for each in people]),
+            *(self.first, self.size_step, self.values, self.pronouns, self.speakers, self.tellers),
+            *(not self.heads, not self.name_words, len(self.people), self.named >= ESTABLISHED),
         )
+
+
+class _OnDemand(dict[int, Cluster]):
+    """Many mentions are in no pair, and never need a cluster."""
+
+    def __init__(self, starts: list[tuple[Any, ...]]) -> None:
+        self._starts = starts
+
+    def __missing__(self, mention: int) -> Cluster:
+        cluster = self[mention] = Cluster(mention, self._starts[mention])
+        return cluster
 
 
 class Clusters:
     """A partition of the mentions. A cluster's number is that of one of its mentions."""
 
-    def __init__(self, table: MentionTable) -> None:
+    def __init__(self, table: MentionTable, facts: Facts | None = None) -> None:
+        """Each mention starts alone, or with those that the facts tie it to."""
         self.table = table
         self.of_mention = list(range(len(table)))
-        properties = table.gender, table.number, table.animacy, table.semantic_type
-        values = zip(*(column.tolist() for column in properties), strict=True)
-        tiers, pronouns = table.confidence.tolist(), table.pronoun.tolist()
-        self.sets = list(map(Cluster, self.of_mention, values, tiers, pronouns))
-        self._describe_words()
-        self._find_neighbours()
+        self.sets = _OnDemand(_starts(table))
+        if facts:
+            for mention in sorted({end for tie in facts.ties for end in tie[:2]}):
+                if (group := facts.group(mention)) != mention:
+                    self.join(group, mention)
+            for group, (marks, bars) in facts.marks.items():
+                self.sets[group].marks, self.sets[group].bars = marks, bars
 
     def join(self, kept: int, absorbed: int) -> bool:
         """Merge two clusters, and say whether the kept one's features changed for all others."""
@@ -112,48 +135,45 @@ class Clusters:
     def chains(self) -> list[list[int]]:
         return chains_of(self.of_mention)
 
-    def _describe_words(self) -> None:
-        table = self.table
-        people = table.person_names
-        # A quoted "I" bears the name of whoever is quoted.
-        bearers = np.where(table.pronoun == Pronoun.ME, table.quoted_speaker, -1).tolist()
-        columns = (table.head_id.tolist(), table.text_id.tolist(), table.participant.tolist())
-        for row, (cluster, head, text, speaker) in enumerate(zip(self.sets, *columns, strict=True)):
-            if head >= 0:
-                cluster.heads.add(head)
-                cluster.texts.add(text)
-                cluster.name_words.update(table.names[row])
-            if speaker >= 0:
-                cluster.speakers.add(speaker)
-            if person := people[row if bearers[row] < 0 else bearers[row]]:
-                if person.given:
-                    cluster.given.add(person.given)
-                if person.family:
-                    cluster.families.add(person.family)
-                if person.title in ("mrs", "miss"):
-                    cluster.titled.add((person.title == "mrs", person.family))
-                cluster.named = 1
-                cluster.name_genders = (1 << person.gender) & ~1
 
-        is_told = table.is_pronoun & (table.person == Person.THIRD) & (table.quote < 0)
-        for row in np.flatnonzero(is_told & (table.speaker >= 0)).tolist():
-            self.sets[row].tellers.add(int(table.speaker[row]))
+@per_table
+def _starts(table: MentionTable) -> list[tuple[Any, ...]]:
+    properties = table.gender, table.number, table.animacy, table.semantic_type
+    values = zip(*(column.tolist() for column in properties), strict=True)
+    people = list(table.person_names)
+    # A quoted "I" bears the name of whoever is quoted.
+    for row in np.flatnonzero((table.pronoun == Pronoun.ME) & (table.quoted_speaker >= 0)).tolist():
+        people[row] = people[table.quoted_speaker[row]]
+    is_told = table.is_pronoun & (table.person == Person.THIRD) & (table.quote < 0)
+    numbers = table.confidence, table.pronoun, table.head_id, table.text_id
+    voices = table.participant, np.where(is_told, table.speaker, -1)
+    columns = (
+        values,
+        *(column.tolist() for column in numbers),
+        table.names,
+        people,
+        *(column.tolist() for column in voices),
+        *_neighbours(table),
+    )
+    return list(zip(*columns, strict=True))
 
-    def _find_neighbours(self) -> None:
-        table = self.table
-        inner_ends = np.searchsorted(table.start, table.end).tolist()
-        by_verb: dict[int, list[int]] = {}
-        for row, (end, verb) in enumerate(
-            zip(inner_ends, predicate_of(table).tolist(), strict=True)
-        ):
-            for inner in range(row + 1, end):
-                self.sets[row].nested.add(inner)
-                self.sets[inner].nested.add(row)
-            if verb >= 0:
-                for other in by_verb.setdefault(verb, []):
-                    self.sets[row].arguments.add(other)
-                    self.sets[other].arguments.add(row)
-                by_verb[verb].append(row)
+
+def _neighbours(table: MentionTable) -> tuple[list[tuple[int, ...]], list[tuple[int, ...]]]:
+    """For each mention, those within or around it, and those that share its verb."""
+    nested: list[tuple[int, ...]] = [()] * len(table)
+    arguments = nested.copy()
+    inner_ends = np.searchsorted(table.start, table.end).tolist()
+    by_verb: dict[int, list[int]] = {}
+    for row, (end, verb) in enumerate(zip(inner_ends, predicate_of(table).tolist(), strict=True)):
+        for inner in range(row + 1, end):
+            nested[row] += (inner,)
+            nested[inner] += (row,)
+        if verb >= 0:
+            for other in by_verb.setdefault(verb, []):
+                arguments[row] += (other,)
+                arguments[other] += (row,)
+            by_verb[verb].append(row)
+    return nested, arguments
 
 
 def chains_of(labels: Iterable[int]) -> list[list[int]]:

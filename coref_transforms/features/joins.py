@@ -6,17 +6,18 @@ first mention of the cluster that starts later: the one that this join gives an 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
+from math import log
 
 import numpy as np
 
-from coref_transforms.features.categories import ESTABLISHED, Gender, Kind, Pronoun
+from coref_transforms.features.categories import ESTABLISHED, Kind, Pronoun
 from coref_transforms.features.clusters import PROPERTIES, Cluster, Clusters
+from coref_transforms.features.facts import Facts
 from coref_transforms.features.pairs import Pairs
-from coref_transforms.features.person_names import same_given_name
+from coref_transforms.features.person_names import PersonName, names_conflict
 from schemas.document import Floats
 
 _SET_FEATURES = (
@@ -25,6 +26,7 @@ _SET_FEATURES = (
 ).split()
 _PRONOUN_FEATURES = ["HeAndShe", "SharedPronoun", "PronounConflict", "ThirdAndFirstPerson"]
 _COMPETITION = ["OpenerSupport", "OpenerSupportOdds", "MarginOverRival", "OpenerUnsupported"]
+_COMPETITION += ["OddsOverRival", "OddsOverNone"]
 _ANTECEDENT_FEATURES = ["OnlyInSentence", "OnlyInPreviousSentence", "OnlyRecentSubject"]
 JOIN_FEATURES = (
     *(f"Same{name}" for name in PROPERTIES),
@@ -37,8 +39,8 @@ JOIN_FEATURES = (
     *_ANTECEDENT_FEATURES,
 )
 _RIVALS = 8
+_FLOOR = 0.02  # of support, so that none is no certainty
 _MOST_IN_ZONE = 4
-_MALE_AND_FEMALE = 1 << Gender.MALE | 1 << Gender.FEMALE
 _HE_AND_SHE = 1 << Pronoun.HE | 1 << Pronoun.SHE
 _THIRD_PERSON = _HE_AND_SHE | 1 << Pronoun.IT | 1 << Pronoun.THEY
 _PERSONAL = _THIRD_PERSON | 1 << Pronoun.ME | 1 << Pronoun.WE | 1 << Pronoun.YOU
@@ -54,8 +56,10 @@ class JoinFeatures:
     Without `with_zones`, the costly features of a pronoun's only potential antecedent are zero.
     """
 
-    def __init__(self, pairs: Pairs, support: Floats, with_zones: bool = True) -> None:
-        table = pairs.table
+    def __init__(
+        self, pairs: Pairs, support: Floats, with_zones: bool = True, facts: Facts | None = None
+    ) -> None:
+        table, self.facts = pairs.table, facts
         self._kinds: list[int] = table.kind.tolist()
         self._rivals = _top_antecedents(pairs, support, _RIVALS)
         self._zones = []
@@ -90,10 +94,11 @@ class JoinFeatures:
         )
 
     def at_start(self, pairs: Pairs) -> Floats:
-        """A row for each pair, while every mention is still alone."""
-        alone = Clusters(pairs.table).sets
+        """A row for each pair, before any join."""
+        clusters = Clusters(pairs.table, self.facts)
+        sets, of = clusters.sets, clusters.of_mention
         ends = zip(pairs.earlier.tolist(), pairs.later.tolist(), strict=True)
-        return as_matrix(self.row(alone[earlier], alone[later]) for earlier, later in ends)
+        return as_matrix(self.row(sets[of[earlier]], sets[of[later]]) for earlier, later in ends)
 
 
 def as_matrix(rows: Iterable[Row]) -> Floats:
@@ -136,8 +141,11 @@ def _competition(older: set[int], rivals: list[tuple[int, float]]) -> Row:
             outside, best_outside = outside + support, best_outside or support
     unsupported = 1 - inside - outside
     inside = inside if inside < 1 else 1.0
-    odds = math.log((inside + 0.01) / (1.01 - inside)) / 3
-    return inside, odds, best_inside - best_outside, unsupported if unsupported > 0 else 0.0
+    odds = log((inside + 0.01) / (1.01 - inside)) / 3
+    unsupported = unsupported if unsupported > 0 else 0.0
+    own = inside + _FLOOR
+    over_rival, over_none = own / (own + best_outside), own / (own + unsupported)
+    return inside, odds, best_inside - best_outside, unsupported, log(over_rival), log(over_none)
 
 
 def _holds_all(members: set[int], zone: list[tuple[int, float]]) -> bool:
@@ -147,18 +155,10 @@ def _holds_all(members: set[int], zone: list[tuple[int, float]]) -> bool:
 def _compare_sets(one: Cluster, other: Cluster) -> Row:
     shares_head = not one.heads.isdisjoint(other.heads)
     shares_name = not one.name_words.isdisjoint(other.name_words)
-    shares_speaker = not one.speakers.isdisjoint(other.speakers)
+    shares_speaker = one.speakers & other.speakers != 0
     conflict = same_person = strangers = False
     if one.named and other.named:
-        same_given = any(same_given_name(a, b) for a in one.given for b in other.given)
-        same_family = not one.families.isdisjoint(other.families)
-        conflict = bool(one.given and other.given) and not same_given
-        # One woman may have two surnames, so any shared word of a name outweighs them.
-        conflict |= bool(one.families and other.families) and not (same_family or shares_name)
-        conflict |= _are_namesakes(one, other) and not same_family
-        conflict |= any((not married, name) in other.titled for married, name in one.titled)
-        conflict |= one.name_genders ^ other.name_genders == _MALE_AND_FEMALE
-        same_person = (same_given or same_family) and not conflict
+        conflict, same_person = _compare_people(one.people, other.people)
         strangers = min(one.named, other.named) >= ESTABLISHED and not shares_name
     return (
         shares_head,
@@ -170,16 +170,24 @@ def _compare_sets(one: Cluster, other: Cluster) -> Row:
         same_person,
         strangers,
         shares_speaker,
-        (bool(one.speakers and other.speakers) and not shares_speaker)
-        or not (one.speakers.isdisjoint(other.tellers) and other.speakers.isdisjoint(one.tellers)),
+        bool(one.speakers and other.speakers and not shares_speaker)
+        or bool(one.speakers & other.tellers or other.speakers & one.tellers),
         not one.nested.isdisjoint(other.members),
         not one.arguments.isdisjoint(other.members),
     )
 
 
-def _are_namesakes(one: Cluster, other: Cluster) -> bool:
-    """Both have full names, as John Smith and John Doe do."""
-    return bool(one.given and one.families and other.given and other.families)
+@lru_cache(maxsize=1 << 14)
+def _compare_people(
+    ones: frozenset[PersonName], others: frozenset[PersonName]
+) -> tuple[bool, bool]:
+    """Whether the names of two clusters conflict, and whether they share a part and do not."""
+    pairs = [(one, other) for one in ones for other in others]
+    if ones & others:
+        return False, True
+    if any(names_conflict(*pair) for pair in pairs):
+        return True, False
+    return False, any((a.given and b.given) or (a.family and b.family) for a, b in pairs)
 
 
 def _top_antecedents(pairs: Pairs, scores: np.ndarray, most: int) -> list[list[tuple[int, float]]]:

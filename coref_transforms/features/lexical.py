@@ -10,6 +10,7 @@ from coref_transforms.features.categories import ESTABLISHED, Determiner, Flags,
 from coref_transforms.features.pairs import Pairs, feature, id_sets
 from coref_transforms.features.pronouns import DETERMINERS
 from coref_transforms.features.table import MentionTable, number_values, per_table
+from coref_transforms.names.given import same_given_name
 from schemas.analysis import TAG
 from schemas.document import Floats
 
@@ -191,9 +192,11 @@ def acronym(pairs: Pairs) -> Flags:
 @per_table
 def _name_parts(table: MentionTable) -> tuple[Indices, Indices, Indices]:
     people = table.person_names
+    given = list(dict.fromkeys(person.given for person in people if person and person.given))
+    usual = {name: next(one for one in given if same_given_name(one, name)) for name in given}
     plain = (tuple(w for w in name if w not in _COMPANY_SUFFIXES) for name in table.names)
     return (
-        number_values(person and person.given[:3] for person in people),
+        number_values(person and usual.get(person.given) for person in people),
         number_values(person and person.family for person in people),
         number_values(plain),
     )

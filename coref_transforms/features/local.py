@@ -35,14 +35,7 @@ SOON = tuple(
 )
 DETECTOR = ("Detected1", "Detected2", "DetectorOdds1", "DetectorOdds2")
 ENCODER = tuple(name for name in FEATURES if name.startswith("Encoder"))
-CLASSIC = tuple(name for name in FEATURES if name not in ENCODER)
-# Beside the encoder's scores the other classic features gain nothing, and they cost time.
-ALL = ENCODER + tuple(
-    """AlwaysCompatible DetectorOdds1 DetectorOdds2 Pronoun1 Pronoun2 BothProperNouns SoonStr
-    HeadMatch NameMatch FrequentName Nested SentenceDistance GenderAgreement NumberAgreement
-    TypeAgreement PronounAgreement Participant IAntes""".split()
-)
-FEATURES_OF_SET = {"classic": CLASSIC, "all": ALL}
+CLASSIC = tuple(n for n, each in FEATURES.items() if each.is_classic and n not in ENCODER)
 
 CONTEXTS = ("name", "pronoun after noun", "definite", "other", "pronoun after pronoun", "I or you")
 _VALUES = np.arange(max(len(each.values) for each in FEATURES.values()))[:, None]

@@ -20,6 +20,7 @@ class Feature:
 
     compute: Callable[[Pairs], Any]
     values: tuple[str, ...] = ()
+    is_classic: bool = True  # it needs neither the encoder's scores nor the document's facts
 
 
 FEATURES: dict[str, Feature] = {}
@@ -28,9 +29,11 @@ THREE_WAY = ("neither", "one", "both")
 AGREEMENT = ("unknown", "agree", "disagree")
 
 
-def feature(name: str, values: Sequence[str] = ()) -> Callable[[Compute], Compute]:
+def feature(
+    name: str, values: Sequence[str] = (), *, is_classic: bool = True
+) -> Callable[[Compute], Compute]:
     def register(compute: Compute) -> Compute:
-        FEATURES[name] = Feature(compute, tuple(values))
+        FEATURES[name] = Feature(compute, tuple(values), is_classic)
         return compute
 
     return register

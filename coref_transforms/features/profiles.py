@@ -22,6 +22,7 @@ from coref_transforms.features.categories import (
 from coref_transforms.features.lexicons import Lexicons
 from coref_transforms.features.person_names import (
     GENDER_OF_CODE,
+    PARTICLES,
     TITLES,
     PersonName,
     parse_person_names,
@@ -38,7 +39,6 @@ _LIVING = (_PERSON, ENTITY_TYPE["animal"])
 _ASIDES = frozenset([",", "(", "[", "--", "—", "–", ":", ";", "who", "which", "whose", "whom"])
 _DEFINITE = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
 _ARTICLES = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.INDEFINITE)
-_PARTICLES = frozenset("de da di du del della la le van von der den bin ibn al el".split())
 _COURTESY_TITLES = ("mr", "mrs", "ms", "miss", "sir")
 _CONJ, _APPOS = RELATION["conj"], RELATION["appos"]
 _NUMBERS = 10  # fields of a _Profile
@@ -213,7 +213,7 @@ def _name_run(analysis: Analysis, tags: list[int], start: int, head: int, end: i
 
     def belongs(token: int) -> bool:
         word = words[token]
-        fits = not word.islower() or words[head].islower() or word in _PARTICLES
+        fits = not word.islower() or words[head].islower() or word in PARTICLES
         return word == "-" or (tags[token] in _NAME_TAGS and fits)
 
     def starts_another(token: int) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
 
-from coref_transforms.features.categories import Indices, Kind, Person, Pronoun
+from coref_transforms.features.categories import Indices, Kind, Person
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.table import MentionTable
 from schemas.errors import UsageError
@@ -51,22 +52,28 @@ def window_pairs(table: MentionTable, windows: PairWindows) -> Pairs:
     return _capped(_union(table, parts), windows.most_antecedents)
 
 
-def encoder_pairs(table: MentionTable, windows: PairWindows, *, closed: bool = False) -> Pairs:
+def encoder_pairs(
+    table: MentionTable,
+    windows: PairWindows,
+    *,
+    closed: bool = False,
+    others: Sequence[tuple[Indices, Indices]] = (),
+) -> Pairs:
     """The encoder's likely antecedents, and the last mentions with the same words or speaker.
 
     `closed` adds pairs from within each group of linked mentions. A decoder that sees only pairs
-    needs these to learn that two ends of a path do not belong together.
+    needs these to learn that two ends of a path do not belong together. `others` are further
+    pairs, as their two ends.
     """
     links = table.links
     later, column = np.nonzero((links.scores >= _LEAST_LINK) & (links.antecedents >= 0))
     earlier = links.antecedents[later, column]
-    says_i = np.flatnonzero((table.pronoun == Pronoun.ME) & (table.quoted_speaker >= 0))
     parts = [
         (earlier, later),
         _within_groups(np.where(table.is_pronoun, -1, table.text_id), 1),
         _within_groups(table.name_id, 2),
         _within_groups(table.participant, 2),
-        (table.quoted_speaker[says_i], says_i),
+        *others,
     ]
     if closed:
         likely = links.scores[later, column] >= _LEAST_GROUPING_LINK

@@ -17,7 +17,9 @@ from coref_transforms.features.lexicons import Lexicons
 from coref_transforms.features.links import EncoderLinks
 from coref_transforms.features.person_names import PersonName
 from coref_transforms.features.profiles import Profiles, profile_mentions
-from coref_transforms.features.voices import find_participants, find_quoted_speakers
+from coref_transforms.features.quotations import Quote, find_quoted_speakers, find_quotes
+from coref_transforms.features.voices import find_participants
+from coref_transforms.names import Aliases
 from schemas.analysis import RELATION, RELATIONS, Analysis
 from schemas.clustering import Mentions
 
@@ -39,6 +41,7 @@ class MentionTable:
     mentions: Mentions
     lexicons: Lexicons
     derived: dict[Callable[..., Any], Any] = field(default_factory=dict, repr=False)
+    aliases: Aliases | None = None  # the user's
 
     def __len__(self) -> int:
         return len(self.mentions.heads)
@@ -157,8 +160,12 @@ class MentionTable:
         return find_participants(self)
 
     @cached_property
+    def quotes(self) -> list[Quote]:
+        return find_quotes(self)
+
+    @cached_property
     def quoted_speaker(self) -> Indices:
-        """The mention of whoever speaks the quotation that holds this one, or -1."""
+        """The mention that is said to speak the quotation that holds this one, or -1."""
         return find_quoted_speakers(self)
 
     # Its words.

@@ -11,9 +11,13 @@ from numpy.typing import NDArray
 
 from coref_transforms.analysis.heads import span_heads
 from coref_transforms.features.odds import sigmoid
+from coref_transforms.knowledge.gathering import needed_spans
+from coref_transforms.knowledge.user import find_aliases
 from coref_transforms.mentions.candidates import CandidateSpans, encoder_rows, find_candidates
 from coref_transforms.mentions.features import ENCODER_SCORES, FEATURES, candidate_features
+from coref_transforms.mentions.needed import proper_names, with_needed
 from coref_transforms.mentions.view import CandidateView
+from coref_transforms.names import Aliases
 from schemas.analysis import Analysis
 from schemas.clustering import Mentions
 from schemas.document import Span
@@ -27,9 +31,18 @@ _grouped: dict[int, tuple[dict[str, float], dict[str, dict[str, float]]]] = {}
 
 
 def detect_mentions(
-    analysis: Analysis, detector: LinearModel, *, threshold: float | None = None
+    analysis: Analysis,
+    detector: LinearModel,
+    *,
+    threshold: float | None = None,
+    aliases: Aliases | None = None,
+    all_names: bool = False,
 ) -> Mentions:
-    """Keep each phrase's likeliest boundary, where its probability reaches the threshold."""
+    """Keep each phrase's likeliest boundary, where its probability reaches the threshold.
+
+    The user's aliases, and with `all_names` every name, are mentions whatever their probability.
+    Beside the encoder's candidates, so is whatever the document's facts speak of.
+    """
     candidates = find_candidates(
         analysis,
         syntax=bool(detector.tuned.get("syntactic_candidates", 1)),
@@ -38,7 +51,12 @@ def detect_mentions(
     log_odds = score_candidates(candidate_features(analysis, candidates), detector)
     if threshold is None:
         threshold = detector.tuned.get("threshold", 0.5)
-    return choose_mentions(candidates, log_odds, threshold)
+    needed = [span for span, _ in find_aliases(analysis, aliases)] if aliases else []
+    if detector.tuned.get("encoder_candidates"):
+        needed += needed_spans(analysis)
+    needed += proper_names(analysis) if all_names else []
+    chosen = choose_mentions(candidates, log_odds, threshold)
+    return with_needed(analysis, chosen, needed, candidates, sigmoid(log_odds))
 
 
 def given_mentions(analysis: Analysis, spans: Iterable[Span]) -> Mentions:

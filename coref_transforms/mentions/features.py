@@ -27,7 +27,7 @@ from coref_transforms.mentions.view import (
     sizes,
     yes_no,
 )
-from schemas.analysis import ENTITY_TYPES, RELATIONS, TAGS, Analysis
+from schemas.analysis import RELATIONS, TAGS, Analysis
 
 _QUANTIFIERS = frozenset("no any every each some all many most few several another both".split())
 
@@ -167,7 +167,7 @@ CATEGORIES: dict[str, Feature] = {
     "HasRelativeClause": _has("acl:relcl"),
     "SentenceHasVerb": _has_verb,
     # Semantic and discourse
-    "EntityType": lambda f: _named(ENTITY_TYPES, f.analysis.entity_types, f),
+    "EntityType": lambda f: _named(f.analysis.type_names, f.analysis.entity_types, f),
     "Quoted": lambda f: yes_no((f.analysis.quotes[f.candidates.heads] >= 0).tolist()),
     "HasSpeaker": lambda f: yes_no((f.analysis.speakers[f.candidates.heads] >= 0).tolist()),
     "SentenceNumber": lambda f: sizes(f.sentences[head] for head in f.heads),

@@ -12,6 +12,7 @@ from coref_transforms.features.categories import Flags
 from coref_transforms.formats.prose import Prose
 from coref_transforms.mentions import detect_mentions, given_mentions
 from coref_transforms.models import Model
+from coref_transforms.resolution.entities import as_preferred, describe_entities, wanted_alone
 from coref_transforms.resolution.language import is_english
 from coref_transforms.resolution.naming import chain_type, choose_name
 from coref_transforms.resolution.settings import Settings
@@ -50,14 +51,17 @@ def find_mentions(
 ) -> Mentions:
     if settings.gold_mentions:
         return given_mentions(analysis, _gold_spans(document))
-    return detect_mentions(analysis, model.weights.schemes[analysis.scheme].detector)
+    detector, decoding = model.weights.schemes[analysis.scheme].detector, settings.decoding
+    return detect_mentions(
+        analysis, detector, aliases=decoding.aliases, all_names=decoding.keep_names
+    )
 
 
 def build_annotation(
     document: Document, analysis: Analysis, mentions: Mentions, model: Model, settings: Settings
 ) -> Annotation:
     scorers = model.scorers(analysis.scheme)
-    table = MentionTable(analysis, mentions, model.lexicons)
+    table = MentionTable(analysis, mentions, model.lexicons, aliases=settings.decoding.aliases)
     clustering = decode(table, scorers, settings.decoding)
     spans: list[Span] = [(start, end) for start, end in mentions.spans.tolist()]
     # Code is dropped only now, so that an "it" which stands for it gets no other name.
@@ -70,13 +74,15 @@ def build_annotation(
     stands_alone = ((mentions.scores >= least) & scorers.weights.keeps_singletons).tolist()
     groups = [[row for row in chain if not in_code[row]] for chain in groups]
     groups = [_confident(chain, confidence, settings.min_confidence) for chain in groups]
+    for row in wanted_alone(table, groups, settings.decoding.keep_names):
+        stands_alone[row] = True
     groups = [rows for rows in groups if len(rows) > 1 or (rows and stands_alone[rows[0]])]
 
     starts = analysis.offsets[mentions.spans[:, 0], 0].tolist()
     ends = analysis.offsets[mentions.spans[:, 1] - 1, 1].tolist()
     heads, text = mentions.heads.tolist(), document.text
     annotation = Annotation(document, analysis, [], warnings=list(document.warnings))
-    names = [choose_name(table, rows, text) for rows in groups]
+    names = [as_preferred(choose_name(table, rows, text), table, rows) for rows in groups]
     for number, (rows, name) in enumerate(zip(groups, names, strict=True)):
         members = [
             Mention(
@@ -87,6 +93,7 @@ def build_annotation(
         annotation.chains.append(
             Chain(number, name and name.text, chain_type(table, rows), members)
         )
+    describe_entities(annotation, table, groups)
     add_rewrites(annotation, table, groups, names, confidence, scorers.weights.edits, settings)
     if not is_english(analysis.words):
         annotation.warnings.append(NOT_ENGLISH)

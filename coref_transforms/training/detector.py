@@ -4,22 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from coref_transforms.decoders.feature_sets import FEATURE_SET
 from coref_transforms.mentions.candidates import CandidateSpans, find_candidates
 from coref_transforms.mentions.detector import BIAS, choose_mentions, score_candidates
-from coref_transforms.mentions.features import (
-    CATEGORIES,
-    CONJUNCTIONS,
-    ENCODER_SCORES,
-    STRINGS,
-    candidate_features,
-)
+from coref_transforms.mentions.features import ENCODER_SCORES, candidate_features
+from coref_transforms.mentions.recipes import DetectorRecipe
 from coref_transforms.mentions.view import CandidateView
 from coref_transforms.training.maxent import calibrate, fit_maxent
 from coref_transforms.training.selection import gain_ratio
@@ -31,39 +26,7 @@ from schemas.weights import LinearModel
 _THRESHOLDS = np.arange(1, 20) / 20
 _DECIMALS = 4
 
-
-@dataclass(frozen=True)
-class DetectorRecipe:
-    """What a detector sees, and how it learns."""
-
-    categories: tuple[str, ...]  # gain ratio chooses among these
-    always: tuple[str, ...]
-    syntactic_candidates: bool
-    encoder_candidates: bool
-    threshold: float  # low, since a mention that nothing links to is dropped later
-    kept_categories: int = 45
-    ratio: float = 1.0  # the share of the negative examples that is used
-    penalty: float = 10.0
-    least_count: int = 5  # a rarer value gets no weight
-
-
-RECIPES = {
-    "classic": DetectorRecipe(
-        categories=tuple(CATEGORIES),
-        always=(*STRINGS, *CONJUNCTIONS),
-        syntactic_candidates=True,
-        encoder_candidates=False,
-        threshold=0.2,
-    ),
-    # The tree's candidates and the matching features cost more than they add to the encoder's.
-    "all": DetectorRecipe(
-        categories=("HeadTag", "Relation", "EntityType", "Length"),
-        always=(*ENCODER_SCORES, "HeadWord"),
-        syntactic_candidates=False,
-        encoder_candidates=True,
-        threshold=0.1,
-    ),
-}
+RECIPES = {name: each.detector for name, each in FEATURE_SET.items()}
 
 
 def fit_detector(

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from coref_transforms.analysis.heads import span_heads
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Flags, Indices
 from coref_transforms.features.pairs import Pairs
@@ -22,6 +23,22 @@ class Example:
     table: MentionTable
     gold: Sequence[Sequence[Span]]
     singleton_threshold: float | None = None  # of the detector, where singletons are reported
+    is_partial: bool = False  # a mention in no gold chain may just be of a kind that is not marked
+
+    @classmethod
+    def by_heads(cls, table: MentionTable, gold: Sequence[Sequence[Span]]) -> Example:
+        """For a corpus that marks only some kinds of mention, or cuts them in other places."""
+        analysis = table.analysis
+        rows = np.flatnonzero(~table.is_coordination)
+        spans = dict(
+            zip(table.head[rows].tolist(), table.mentions.spans[rows].tolist(), strict=True)
+        )
+        chains = []
+        for chain in gold:
+            heads = span_heads(np.array(chain, np.int32), analysis.heads, analysis.relations)
+            found = (spans.pop(head) for head in heads.tolist() if head in spans)
+            chains.append([(start, end) for start, end in found])
+        return cls(table, list(filter(None, chains)), is_partial=True)
 
     @cached_property
     def spans(self) -> list[Span]:

@@ -10,14 +10,13 @@ import numpy as np
 
 from coref_transforms.decoders import DecoderSettings, Scorers, decode
 from coref_transforms.decoders.confidence import chain_links
-from coref_transforms.decoders.dispatch import run_easy_first
-from coref_transforms.decoders.scoring import JoinModel, pair_support, select_pairs
+from coref_transforms.decoders.feature_sets import FEATURE_SET
+from coref_transforms.decoders.scoring import select_pairs
 from coref_transforms.features import Lexicons, MentionTable
-from coref_transforms.features.joins import JoinFeatures
-from coref_transforms.features.local import FEATURES_OF_SET
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.mentions import detect_mentions, given_mentions
 from coref_transforms.training.detector import fit_detector
+from coref_transforms.training.edit_confidence import fit_edit_confidence
 from coref_transforms.training.examples import Example
 from coref_transforms.training.imitation import fit_by_imitation
 from coref_transforms.training.pair_model import Instances, calibrated
@@ -34,27 +33,14 @@ from schemas.choices import INSTANCE_METHODS
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel, SchemeWeights
 
-# Short training documents seldom hold these cases, but one mistake in them ruins a novel or an
-# interview. So the `all` weights are held to these bounds, on a scale like that of log odds.
-_AT_MOST = {
-    "PersonNameConflict": -4.0,
-    "EstablishedNamesDiffer": -8.0,
-    "SpeakerConflict": -8.0,
-    "Coarguments": -2.0,
-    "HeAndShe": -4.0,
-}
-_AT_LEAST = {"SameSpeaker": 4.0, "SamePersonName": 1.0, "IAntes": 3.0, "FrequentName": 8.0}
-_SPREAD = 3.0
 _SINGLETON_SHARE = 0.05  # a corpus with more chains of one mention than this marks singletons
 _DIGITS = 5
-_ENOUGH_DOCUMENTS = 150
-_MOST_ORDERS = 6
 
 
 @dataclass(frozen=True)
 class FitOptions:
     feature_set: str = "all"
-    learner: str | None = None  # by default the perceptron for classic, and the best on dev for all
+    learner: str | None = None  # by default the feature set's
     instances: str = INSTANCE_METHODS[0]
     perceptron: PerceptronSettings = field(default_factory=PerceptronSettings)
     gold_mentions: bool = False
@@ -81,8 +67,15 @@ def fit_scheme(
     lexicons: Lexicons,
     options: FitOptions,
     say: Callable[[str], None] = lambda _: None,
+    *,
+    background: Sequence[Labelled] = (),
+    partial: Sequence[Labelled] = (),
 ) -> tuple[SchemeWeights, dict[str, float]]:
-    """The weights, and each decoder's score on dev."""
+    """The weights, and each decoder's score on dev.
+
+    The encoder should have seen none of the documents. Those of `background` may follow other
+    schemes, or be labelled by a model; those of `partial` mark only some mentions.
+    """
     sizes = np.array([len(chain) for _, chains in train for chain in chains])
     if not (sizes > 1).any():
         raise CorefbeamError(
@@ -93,16 +86,18 @@ def fit_scheme(
     keeps_singletons = bool((sizes == 1).mean() > _SINGLETON_SHARE)
     empty = LinearModel({})
     weights = SchemeWeights(detector, empty, empty, empty, empty, keeps_singletons)
-    train_set, dev_set = (
-        make_examples(part, weights, lexicons, options.gold_mentions) for part in (train, dev)
+    train_set, dev_set, others, partly = (
+        make_examples(part, weights, lexicons, options.gold_mentions)
+        for part in (train, dev, background, partial)
     )
     fitter = _Fitter(weights, train_set, dev_set, options)
     say("fitting the pair model")
-    fitter.fit_pair_model()
+    fitter.fit_pair_model(others)
     say("fitting the pairwise and easy-first decoders")
-    fitter.fit_join_models()
+    fitter.fit_join_models(others + [Example.by_heads(each.table, each.gold) for each in partly])
     fitter.fit_confidence()
-    return fitter.weights, fitter.scores
+    edits = fit_edit_confidence(train, fitter.weights, options.feature_set, lexicons)
+    return dataclasses.replace(fitter.weights, edits=edits), fitter.scores
 
 
 class _Fitter:
@@ -110,8 +105,8 @@ class _Fitter:
         self, weights: SchemeWeights, train: list[Example], dev: list[Example], options: FitOptions
     ) -> None:
         self.weights, self.train, self.dev, self.options = weights, train, dev, options
-        self.features = FEATURES_OF_SET[options.feature_set]
-        self.is_classic = options.feature_set == "classic"
+        self.set = FEATURE_SET[options.feature_set]
+        self.random = np.random.default_rng(options.seed)
         self.scores: dict[str, float] = {}
 
     @property
@@ -122,73 +117,64 @@ class _Fitter:
         feature_set = self.options.feature_set
         return [select_pairs(each.table, feature_set, closed=closed) for each in examples]
 
-    def fit_pair_model(self) -> None:
-        options, selected = self.options, self.pairs(self.train, closed=True)
+    def episodes(self, examples: list[Example]) -> list[Episode]:
+        maxent, zones = self.scorers.maxent, self.set.with_zones
+        return [
+            Episode.begin(
+                each, pairs, self.set.join_features(pairs, maxent, zones), self.set.joining
+            )
+            for each, pairs in zip(examples, self.pairs(examples), strict=True)
+        ]
+
+    def fit_pair_model(self, background: list[Example]) -> None:
+        options, train = self.options, self.train + background
         instances = Instances.collect(
-            self.train, selected, self.features, options.instances, options.seed
+            train, self.pairs(train, closed=True), self.set.local, options.instances, options.seed
         )
         dev_pairs = self.pairs(self.dev, closed=True)
-        model = calibrated(instances.fit(self.is_classic), self.dev, dev_pairs)
-        self._set("maxent", LinearModel(model.to_weights()))
-        maxent = self.scorers.maxent
-        scores = [maxent.scores(pairs) for pairs in dev_pairs]
-        for name, (threshold, score) in tune_pair_model(self.dev, dev_pairs, scores).items():
+        model = instances.fit(self.set.by_context, expected=self.set.expected)
+        self._set("maxent", LinearModel(calibrated(model, self.dev, dev_pairs).to_weights()))
+        scorers = self.scorers
+        scores = [scorers.maxent.scores(pairs) for pairs in dev_pairs]
+        facts = [scorers.facts(each.table) for each in self.dev]
+        for name, (threshold, score) in tune_pair_model(self.dev, dev_pairs, scores, facts).items():
             self.weights.maxent.tuned[name], self.scores[name] = threshold, score
 
-    def fit_join_models(self) -> None:
-        options, settings = self.options, self.options.perceptron
-        maxent = self.scorers.maxent
-        episodes = []
-        for example, pairs in zip(self.train, self.pairs(self.train), strict=True):
-            support = pair_support(pairs, options.feature_set, maxent)
-            features = JoinFeatures(pairs, support, with_zones=self.is_classic)
-            episodes.append(Episode.begin(example, pairs, features, self.features))
-        random = np.random.default_rng(options.seed)
-        learner = Perceptron(self.features, self.is_classic, settings.rate)
-        pairwise_pass(learner, episodes, random)
+    def fit_join_models(self, background: list[Example]) -> None:
+        settings, episodes = self.options.perceptron, self.episodes(self.train)
+        learner = Perceptron(
+            self.set.joining, self.set.by_context, settings.rate, self.set.expected
+        )
+        pairwise_pass(learner, episodes, self.random)
         after_one_pass = learner.average()
         for _ in range(settings.iterations - 1):
-            pairwise_pass(learner, episodes, random)
+            pairwise_pass(learner, episodes, self.random)
         self._set("pairwise", learner.model())
         dev_pairs = self.pairs(self.dev)
         halt, self.scores["pairwise"] = tune_pairwise(self.dev, dev_pairs, self.scorers)
         self.weights.pairwise.tuned["Halt"] = halt
 
-        trained = {}
-        if options.learner != "imitation":
+        if (self.options.learner or self.set.learner) == "perceptron":
             learner.restart_average()
-            for _ in range(self._orders()):
-                learner.restart_from(after_one_pass)
-                for _ in range(settings.iterations):
-                    on_policy_pass(learner, episodes, settings, random)
-            trained["perceptron"] = _rounded(learner.model())
-        if options.learner == "imitation" or not (options.learner or self.is_classic):
-            model = fit_by_imitation(episodes, self.features, maxent, settings.metric)
-            trained["imitation"] = _rounded(model)
-        if not self.is_classic:
-            trained = {name: self._bounded(model, dev_pairs) for name, model in trained.items()}
-        for name, model in trained.items():
-            halt, score = tune_halt(self.dev, dev_pairs, self.scorers, JoinModel.of(model))
-            model.tuned["Halt"], self.scores[f"easy-first by {name}"] = halt, score
-        best = max(trained, key=lambda name: self.scores[f"easy-first by {name}"])
-        self._set("easy_first", trained[best])
-        self.scores["easy-first"] = self.scores[f"easy-first by {best}"]
+            learner.restart_from(after_one_pass)
+            for _ in range(settings.iterations):
+                on_policy_pass(learner, episodes, settings, self.random)
+            self._set("easy_first", learner.model())
+        else:
+            self._set("easy_first", self._imitate(episodes, self.episodes(background)))
+        scorers = self.scorers
+        halt, self.scores["easy-first"] = tune_halt(
+            self.dev, dev_pairs, scorers, scorers.easy_first
+        )
+        self.weights.easy_first.tuned["Halt"] = halt
 
-    def _orders(self) -> int:
-        """On few documents, their order alone moves the score by half a point. So several
-        runs are averaged, except for the paper's own system."""
-        wanted = _ENOUGH_DOCUMENTS // len(self.train)
-        return 1 if self.is_classic else min(max(wanted, 1), _MOST_ORDERS)
-
-    def _bounded(self, model: LinearModel, selected: Sequence[Pairs]) -> LinearModel:
-        """Each learner has a scale of its own, so the scores are first given a common spread."""
-        scorers, compiled = self.scorers, JoinModel.of(model)
-        runs = (run_easy_first(pairs, scorers, compiled, -np.inf)[1] for pairs in selected)
-        spread = float(np.std([0.0, *(step.score for steps in runs for step in steps)]))
-        weights = {name: w * _SPREAD / (spread or 1) for name, w in model.weights.items()}
-        weights |= {name: min(weights[name], most) for name, most in _AT_MOST.items()}
-        weights |= {name: max(weights[name], least) for name, least in _AT_LEAST.items()}
-        return _rounded(LinearModel(weights))
+    def _imitate(self, own: list[Episode], background: list[Episode]) -> LinearModel:
+        """All the documents give the weights that the scheme's own then adjust."""
+        names, expected, penalty = self.set.joining, self.set.expected, self.set.penalty
+        start = expected
+        if background:
+            start = fit_by_imitation(own + background, names, start, expected, penalty).weights
+        return fit_by_imitation(own, names, start, expected, penalty)
 
     def fit_confidence(self) -> None:
         scorers, settings = self.scorers, DecoderSettings()
@@ -196,7 +182,7 @@ class _Fitter:
             [chain_links(each.table, decode(each.table, scorers, settings).chains) for each in part]
             for part in (self.train, self.dev)
         )
-        model = Instances.collect(self.train, train_links, self.features).fit(False, penalty=3.0)
+        model = Instances.collect(self.train, train_links, self.set.local).fit(False, penalty=3.0)
         self._set("confidence", LinearModel(calibrated(model, self.dev, dev_links).to_weights()))
 
     def _set(self, name: str, model: LinearModel) -> None:

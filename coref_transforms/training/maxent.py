@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,18 +21,36 @@ _LBFGS_STEPS = 300
 _BLOCK_ROWS = 16_384
 
 
+class Prior(NamedTuple):
+    """For each weight, the value that it is drawn to, and the sign that it must keep, or 0."""
+
+    means: Doubles
+    signs: Doubles
+
+    @classmethod
+    def of(
+        cls, columns: Sequence[str], expected: Mapping[str, float], start: Mapping[str, float] = {}
+    ) -> Prior:
+        """The weights of an earlier fit, in `start`, replace the expected values but no sign."""
+        means = np.array([start.get(name, expected.get(name, 0.0)) for name in columns])
+        return cls(means, np.sign([expected.get(name, 0.0) for name in columns]))
+
+
 def fit_maxent(
     features: Any,
     labels: NDArray[Any],
     *,
     penalty: float = 1.0,
     offsets: NDArray[Any] | None = None,
+    prior: Prior | None = None,
+    importance: NDArray[Any] | None = None,
 ) -> tuple[Doubles, float]:
     """Return the weights and bias that minimise log loss plus `penalty` / 2 * |weights|^2.
 
     `features` has a row an instance. A NumPy array is fitted by Newton's method, which suits
     hundreds of columns; a SciPy sparse matrix by L-BFGS, which suits vocabularies. `offsets` are
-    log odds from another model, to which this one adds.
+    log odds from another model, to which this one adds. A `prior` is for an array only.
+    `importance` weighs each instance's loss.
     """
     width = features.shape[1]
     penalties = np.append(np.full(width, penalty), _BIAS_PENALTY)
@@ -41,8 +60,16 @@ def fit_maxent(
     if not is_dense or features.dtype != np.float32:
         features = features.astype(np.float64)
     targets = np.asarray(labels, dtype=np.float64)
-    loss = _Loss(features, targets, penalties, 0.0 if offsets is None else offsets)
-    point = _newton(loss) if is_dense else _lbfgs(loss)
+    prior = prior or Prior(np.zeros(width), np.zeros(width))
+    loss = _Loss(
+        features,
+        targets,
+        np.ones(len(targets)) if importance is None else importance,
+        penalties,
+        np.append(prior.means, 0.0),
+        0.0 if offsets is None else offsets,
+    )
+    point = _newton(loss, np.append(prior.signs, 0.0)) if is_dense else _lbfgs(loss)
     return point[:-1], float(point[-1])
 
 
@@ -61,7 +88,9 @@ class _Loss:
 
     features: Any
     targets: Doubles
+    importance: Doubles
     penalties: Doubles
+    means: Doubles
     offsets: Any
 
     def log_odds(self, point: Doubles) -> Doubles:
@@ -71,14 +100,15 @@ class _Loss:
 
     def and_gradient(self, point: Doubles) -> tuple[float, Doubles]:
         log_odds = self.log_odds(point)
-        loss = np.logaddexp(0, log_odds).sum() - self.targets @ log_odds
-        errors = sigmoid(log_odds) - self.targets
+        loss = self.importance @ (np.logaddexp(0, log_odds) - self.targets * log_odds)
+        errors, shift = self.importance * (sigmoid(log_odds) - self.targets), point - self.means
         gradient = np.append(self.features.T @ errors.astype(self.features.dtype), errors.sum())
-        return float(loss + self.penalties @ point**2 / 2), gradient + self.penalties * point
+        return float(loss + self.penalties @ shift**2 / 2), gradient + self.penalties * shift
 
     def hessian(self, point: Doubles) -> Doubles:
         probabilities = sigmoid(self.log_odds(point))
-        spreads = np.sqrt(probabilities * (1 - probabilities)).astype(self.features.dtype)[:, None]
+        variances = self.importance * probabilities * (1 - probabilities)
+        spreads = np.sqrt(variances).astype(self.features.dtype)[:, None]
         hessian = np.diag(self.penalties)
         for first in range(0, len(spreads), _BLOCK_ROWS):
             rows = slice(first, first + _BLOCK_ROWS)
@@ -88,20 +118,24 @@ class _Loss:
         return hessian + np.diag(1e-5 * hessian.diagonal())
 
 
-def _newton(objective: _Loss) -> Doubles:
-    point = np.zeros(len(objective.penalties))
+def _newton(objective: _Loss, signs: Doubles) -> Doubles:
+    """Projected: a weight that would cross zero against its sign stops there. The rest go on."""
+    point = objective.means.copy()
     loss, gradient = objective.and_gradient(point)
     for _ in range(_NEWTON_STEPS):
-        step = np.linalg.solve(objective.hessian(point), gradient)
+        free = (point != 0) | (signs * gradient <= 0)
+        step = np.zeros(len(point))
+        step[free] = np.linalg.solve(objective.hessian(point)[np.ix_(free, free)], gradient[free])
         tolerance = _NEWTON_TOLERANCE * max(loss / 10, 1e-3)
         while step @ gradient > tolerance:
-            new_loss, new_gradient = objective.and_gradient(point - step)
+            moved = np.where(signs * (point - step) < 0, 0.0, point - step)
+            new_loss, new_gradient = objective.and_gradient(moved)
             if new_loss < loss:
                 break
             step /= 2
         else:
             break
-        point, loss, gradient = point - step, new_loss, new_gradient
+        point, loss, gradient = moved, new_loss, new_gradient
     return point
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +17,7 @@ from coref_transforms.features.local import (
 )
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.training.examples import Example
-from coref_transforms.training.maxent import calibrate, fit_maxent
+from coref_transforms.training.maxent import Prior, calibrate, fit_maxent
 from schemas.choices import INSTANCE_METHODS
 
 _BIAS = "AlwaysCompatible"
@@ -83,10 +83,13 @@ class Instances:
         columns = self.matrix[rows], self.contexts[rows], self.labels[rows]
         return Instances(self.features, *columns, self.negative_share)
 
-    def fit(self, by_context: bool, penalty: float = 1.0) -> LocalModel:
+    def fit(
+        self, by_context: bool, penalty: float = 1.0, expected: Mapping[str, float] = {}
+    ) -> LocalModel:
         """A context's own weights are drawn towards the common ones."""
         columns = column_names(self.features)
-        common, bias = fit_maxent(self.matrix, self.labels, penalty=penalty)
+        prior = Prior.of(columns, expected)
+        common, bias = fit_maxent(self.matrix, self.labels, penalty=penalty, prior=prior)
         common[columns.index(_BIAS)] += bias
         weights = np.tile(common, (len(CONTEXTS), 1))
         for context in np.unique(self.contexts).tolist() if by_context else ():

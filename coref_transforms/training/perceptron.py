@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,6 +20,7 @@ from coref_transforms.features.local import (
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.training.examples import Example
 from coref_transforms.training.judge import Judge
+from coref_transforms.training.maxent import Prior
 from schemas.weights import LinearModel
 
 HALT = -1
@@ -64,12 +65,20 @@ class Episode:
 class Perceptron:
     """One vector holds the local weights of each context, the cluster weights, and HALT's."""
 
-    def __init__(self, names: Sequence[str], by_context: bool, rate: float) -> None:
+    def __init__(
+        self,
+        names: Sequence[str],
+        by_context: bool,
+        rate: float,
+        expected: Mapping[str, float] = {},
+    ) -> None:
+        """No update takes a weight across zero, against the sign that is `expected` of it."""
         self._names, self._columns = list(names), column_names(names)
         self._by_context, self._rate = by_context, rate
         size = len(CONTEXTS) * len(self._columns) + len(JOIN_FEATURES) + 1
         self.vector = np.zeros(size, np.float32)
         self.local, self.cluster = self._parts(self.vector)
+        self._signs = Prior.of([*self._columns * len(CONTEXTS), *JOIN_FEATURES, ""], expected).signs
         self.restart_average()
 
     def restart_average(self) -> None:
@@ -103,6 +112,7 @@ class Perceptron:
         self.local += step * local
         self.local[context] += self._by_context * step * local
         self.cluster += step * cluster
+        self.vector[self._signs * self.vector < 0] = 0
 
     def average(self) -> np.ndarray:
         return (self._total + self._uses_since_update * self.vector) / max(1, self._uses)
@@ -163,14 +173,15 @@ class _Rollout:
         self.learner, self.episode, self.updates = learner, episode, settings.updates
         count = len(episode.pairs)
         self.actions = Actions(episode.pairs, np.zeros(count, np.float32), episode.features)
-        self.judge = Judge(episode.example, settings.metric)
+        self.judge = Judge(episode.example, settings.metric, episode.features.facts)
         self.local, self.cluster = (
             episode.local.astype(np.float32),
             episode.cluster.astype(np.float32),
         )
-        self.action_of = np.arange(count)
-        self.is_open = np.ones(count, bool)  # by pair
-        self.may_gain = episode.labels.copy()  # by action
+        self.action_of = self.actions.of_pairs()
+        self.is_open = self.action_of >= 0  # by pair
+        sides = map(self.actions.sides, range(count))
+        self.may_gain = np.array([self.judge.share_entity(*each) for each in sides])  # by action
         self._score_all()
 
     def run(self) -> None:
@@ -226,6 +237,11 @@ class _Rollout:
             gone, kept = np.array(merged).T
             renamed[gone] = kept
             self.action_of = renamed[self.action_of]
+        if self.episode.features.facts and self.episode.features.facts.marks:
+            remaining = np.unique(self.action_of[self.is_open]).tolist()
+            self.is_open &= ~np.isin(
+                self.action_of, list(filter(self.actions.is_barred, remaining))
+            )
         if touched:
             self.cluster[touched] = rows = self.actions.describe(touched)
             self.cluster_scores[touched] = rows @ self.learner.cluster

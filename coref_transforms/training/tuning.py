@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from coref_transforms.decoders import DecoderSettings, Scorers
-from coref_transforms.decoders.dispatch import closure, initial_scores, pose_ilp, run_easy_first
-from coref_transforms.decoders.ilp import solve
-from coref_transforms.decoders.linking import LINKERS, aggressive_merge
+from coref_transforms.decoders.dispatch import initial_scores, run_easy_first, run_ilp
+from coref_transforms.decoders.linking import LINKERS, aggressive_merge, closure, surest_first
 from coref_transforms.decoders.scoring import JoinModel
-from coref_transforms.features.clusters import chains_of
+from coref_transforms.features.facts import Facts
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.training.examples import Chains, Example, conll_f1
 from schemas.document import Floats
@@ -21,7 +21,7 @@ Tuned = tuple[float, float]
 
 _LOG_ODDS = np.arange(-8, 9) / 4
 _ILP_SHIFTS = np.arange(-4, 2) * 0.4
-_STEPS = 21
+_STEPS = 31
 
 
 def best_threshold(
@@ -40,13 +40,13 @@ def tune_halt(
     runs = [run_easy_first(pairs, scorers, model, -np.inf)[1] for pairs in selected]
     lowest = [np.minimum.accumulate([step.score for step in run]) for run in runs]
     links = [np.array([step.pair for step in run], np.intp) for run in runs]
-    return best_threshold(
-        examples,
-        _grid(examples, lowest),
-        lambda halt: map(
-            closure, selected, (p[s > halt] for p, s in zip(links, lowest, strict=True))
-        ),
-    )
+    facts = [scorers.facts(pairs.table) for pairs in selected]
+
+    def decode(halt: float) -> Iterable[Chains]:
+        made = (own[scores > halt] for own, scores in zip(links, lowest, strict=True))
+        return map(closure, selected, made, facts)
+
+    return best_threshold(examples, _grid(examples, lowest, facts), decode)
 
 
 def tune_pairwise(
@@ -58,7 +58,8 @@ def tune_pairwise(
         by_mention = np.full(len(pairs.table), -np.inf)
         np.maximum.at(by_mention, pairs.later, own)
         best.append(by_mention[np.isfinite(by_mention)])
-    return tune_linker(examples, selected, scores, aggressive_merge, _grid(examples, best))
+    facts = [scorers.facts(pairs.table) for pairs in selected]
+    return tune_linker(examples, selected, scores, aggressive_merge, _grid(examples, best), facts)
 
 
 def tune_linker(
@@ -67,10 +68,11 @@ def tune_linker(
     scores: Sequence[Floats],
     linker: Callable[..., np.ndarray],
     thresholds: np.ndarray = _LOG_ODDS,
+    facts: Sequence[Facts] = (),
 ) -> Tuned:
     def decode(threshold: float) -> Iterable[Chains]:
-        for pairs, own in zip(selected, scores, strict=True):
-            yield closure(pairs, linker(pairs, own, threshold))
+        for pairs, own, known in zip_longest(selected, scores, facts):
+            yield closure(pairs, surest_first(linker(pairs, own, threshold), own), known)
 
     return best_threshold(examples, thresholds, decode)
 
@@ -80,30 +82,40 @@ def tune_ilp(
     selected: Sequence[Pairs],
     scores: Sequence[Floats],
     settings: DecoderSettings,
+    facts: Sequence[Facts] = (),
 ) -> Tuned:
     """The threshold is taken from every pair's log odds."""
 
     def decode(shift: float) -> Iterable[Chains]:
-        for pairs, own in zip(selected, scores, strict=True):
-            problem = pose_ilp(pairs, own - shift, settings)
-            solution = solve(problem, np.arange(problem.count), settings.ilp_work_limit)
-            yield chains_of(problem.closure(solution.linked))
+        for pairs, own, known in zip_longest(selected, scores, facts):
+            alone = np.arange(len(pairs.table))
+            yield run_ilp(pairs, own - shift, settings, known or Facts(len(alone)), alone).chains
 
     return best_threshold(examples, _ILP_SHIFTS, decode)
 
 
 def tune_pair_model(
-    examples: Sequence[Example], selected: Sequence[Pairs], scores: Sequence[Floats]
+    examples: Sequence[Example],
+    selected: Sequence[Pairs],
+    scores: Sequence[Floats],
+    facts: Sequence[Facts] = (),
 ) -> dict[str, Tuned]:
-    tuned = {name: tune_linker(examples, selected, scores, each) for name, each in LINKERS.items()}
-    return tuned | {"ilp": tune_ilp(examples, selected, scores, DecoderSettings())}
+    given = examples, selected, scores
+    tuned = {name: tune_linker(*given, each, facts=facts) for name, each in LINKERS.items()}
+    return tuned | {"ilp": tune_ilp(*given, DecoderSettings(), facts)}
 
 
-def _grid(examples: Sequence[Example], scores: Sequence[np.ndarray]) -> np.ndarray:
-    """Thresholds that let through from half to five quarters of the gold number of links."""
+def _grid(
+    examples: Sequence[Example], scores: Sequence[np.ndarray], facts: Sequence[Facts] = ()
+) -> np.ndarray:
+    """Thresholds that let through from half to five quarters of the gold number of links.
+
+    The ties of any `facts` are links that need no threshold.
+    """
     ranked = -np.sort(
         -np.concatenate([*scores, [min(map(min, filter(len, scores)), default=0) - 1]])
     )
     links = sum(len(chain) - 1 for example in examples for chain in example.gold)
     counts = np.linspace(0.5 * links, 1.25 * links, _STEPS).astype(int)
+    counts = np.maximum(counts - sum(len(each.ties) for each in facts), 0)
     return ranked[np.minimum(counts, len(ranked) - 1)]

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from coref_transforms.decoders import feature_sets  # noqa: F401 (it registers features)
 from coref_transforms.features.local import TABLE_1, LocalModel, column_names, feature_matrix
 from coref_transforms.features.pairs import FEATURES, Pairs
 from schemas.errors import CorefbeamError
@@ -56,6 +57,11 @@ CASES = [
     ("StringMatch", [SHE, SHE], [SHE, HE]),
     ("HeadMatch", [RED_CAR, OLD_CAR], [THE_CAR, THE_DOG]),
     ("NameMatch", [ANN, ANN], [ANN, ANN_LEE]),
+    ("OtherWords", [RED_CAR, OLD_CAR], [RED_CAR, RED_CAR]),
+    ("NameConflict", [ANN_LEE, BOB_LEE], [ANN_LEE, LEE]),
+    ("Tied", [ANN_LEE, GAP, ANN], [ANN_LEE, BOB]),
+    ("PluralForOne", [ANN, "[they/PRP] ./."], [DOGS, "[they/PRP] ./."]),
+    ("Event1", ["[left/VBD] ./.", IT], [THE_CAR, IT]),
     ("FrequentName", [ANN] * 6, [ANN] * 5),
     ("PartialMatch", [ANN_LEE, LEE], [ANN, BOB]),
     ("Modifier=contained", [RED_CAR, RED_CAR], [RED_CAR, THE_CAR]),
@@ -148,7 +154,7 @@ CASES = [
     ("CountryCapital", [place("France"), place("Paris")], [place("Spain"), place("Paris")]),
 ]
 # These are never zero, or need more than sentences, and have tests of their own.
-OTHERS = {"AlwaysCompatible", "WordNetSense"}
+OTHERS = {"AlwaysCompatible", "WordNetSense", "MeantInDialogue"}
 OTHERS |= {name for name in FEATURES if name.startswith(("Detect", "Encoder"))}
 
 

@@ -12,10 +12,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from coref_transforms.features.categories import Flags, Indices
+from coref_transforms.features.facts import Facts
 from coref_transforms.features.selection import connected_components
 
 _SCALE = 1000  # whole gains make "optimal" exact, and CP-SAT needs them
 _LARGEST_ODDS = 30.0
+_MOST_MARKED = 300  # groups of a component that are all set against each other
 
 
 @dataclass
@@ -24,12 +26,23 @@ class Problem:
     earlier: Indices
     later: Indices
     gains: Indices
-    forbidden: Flags  # strategy I's weak pairs, which no chain may hold
+    forbidden: Flags  # no chain may hold these: strategy I's weak pairs, and those against a fact
     only_triangles: bool  # strategy II: a triangle with a weak side constrains nothing
 
     def take(self, chosen: np.ndarray) -> Problem:
         columns = (self.earlier, self.later, self.gains, self.forbidden)
         earlier, later, gains, forbidden = (column[chosen] for column in columns)
+        return Problem(self.count, earlier, later, gains, forbidden, self.only_triangles)
+
+    def contracted(self, groups: Indices) -> Problem:
+        """With each mention replaced by its group. Pairs that then coincide add their gains."""
+        one, other = groups[self.earlier], groups[self.later]
+        between = one != other
+        keys = (np.maximum(one, other) * self.count + np.minimum(one, other))[between]
+        keys, merged = np.unique(keys, return_inverse=True)
+        gains = np.bincount(merged, self.gains[between], len(keys)).astype(np.intp)
+        forbidden = np.bincount(merged, self.forbidden[between], len(keys)) > 0
+        later, earlier = np.divmod(keys, self.count)
         return Problem(self.count, earlier, later, gains, forbidden, self.only_triangles)
 
     def preferred(self) -> Flags:
@@ -69,3 +82,28 @@ def pose(
     forbidden = weak & (strategy == "loose-1")
     problem = Problem(count, earlier, later, gains, forbidden, strategy == "loose-2")
     return problem.take(~weak) if problem.only_triangles else problem
+
+
+def under_facts(problem: Problem, facts: Facts) -> Problem:
+    """Tied mentions become one, their first; and groups that must stay apart, a forbidden pair."""
+    if not (facts.ties or facts.marks):
+        return problem
+    problem = problem.contracted(facts.groups())
+    components = problem.closure(problem.preferred())
+    marked: dict[int, list[int]] = {}
+    for group in sorted(facts.marks):
+        marked.setdefault(int(components[group]), []).append(group)
+    barred = [
+        (one, other)
+        for groups in marked.values()
+        for index, other in enumerate(groups)
+        for one in groups[max(0, index - _MOST_MARKED) : index]
+        if facts.are_apart(one, other)
+    ]
+    if not barred:
+        return problem
+    columns = problem.earlier, problem.later, problem.gains, problem.forbidden
+    more = *np.array(barred).T, np.zeros(len(barred), np.intp), np.ones(len(barred), bool)
+    earlier, later, gains, forbidden = map(np.concatenate, zip(columns, more, strict=True))
+    whole = Problem(problem.count, earlier, later, gains, forbidden, problem.only_triangles)
+    return whole.contracted(np.arange(problem.count))

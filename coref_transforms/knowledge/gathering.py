@@ -1,0 +1,58 @@
+"""Every kind of knowledge, in the order of its authority."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from coref_transforms.features.facts import Facts
+from coref_transforms.features.table import MentionTable, per_table
+from coref_transforms.knowledge import cast, definitions, letters, presumptions, voices
+from coref_transforms.knowledge.modifiers import state_modifiers
+from coref_transforms.knowledge.plurals import state_plurals
+from coref_transforms.knowledge.things import state_things
+from coref_transforms.knowledge.user import state_aliases
+from schemas.analysis import Analysis
+from schemas.document import Span
+
+Source = Callable[[MentionTable, Facts], None]
+
+SOURCES: list[Source] = [
+    state_aliases,
+    definitions.state_definitions,
+    state_modifiers,
+    cast.state_cast,
+    state_things,
+    voices.state_letters,
+    voices.state_participants,
+    cast.distinguish_cast,
+    voices.state_quotations,
+    state_plurals,
+    presumptions.state_descriptions,
+    presumptions.state_company_voice,
+    presumptions.state_introduction,
+    presumptions.state_singular_they,
+    presumptions.state_possessives,
+    presumptions.state_terse_notes,
+]
+
+
+@per_table
+def all_facts(table: MentionTable) -> Facts:
+    facts = Facts(len(table))
+    for source in SOURCES if len(table) > 1 else ():
+        source(table, facts)
+    return facts
+
+
+@per_table
+def user_facts(table: MentionTable) -> Facts:
+    facts = Facts(len(table))
+    state_aliases(table, facts)
+    return facts
+
+
+def needed_spans(analysis: Analysis) -> Iterator[Span]:
+    """Phrases that the sources speak of, which must be mentions though the detector doubts them."""
+    yield from definitions.defined_spans(analysis)
+    yield from letters.named_spans(analysis)
+    yield from presumptions.presumed_spans(analysis)
