@@ -6,9 +6,10 @@ from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Determiner, Kind, Pronoun
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
 from coref_transforms.resolution.extents import name_extent
-from coref_transforms.resolution.naming import Name, name_form
+from coref_transforms.resolution.idioms import must_stay
+from coref_transforms.resolution.naming import Name, is_place_of_its_own, name_form
 from coref_transforms.resolution.phrasing import Phrase, Phraser
-from coref_transforms.resolution.verbs import clitic, refers_to_nothing, verb_changes
+from coref_transforms.resolution.verbs import clitic, reflexives, verb_changes
 from coref_transforms.resolution.words import PROPER_TAGS, words_of
 
 _PLAIN = frozenset("he him she her it they them i me you".split())
@@ -30,7 +31,9 @@ class Changer:
     def for_pronoun(self, row: int, phrase: Phrase) -> list[Change]:
         words, head = self._words, int(self._table.head[row])
         word = words.lower[head]
-        if word not in _PLAIN and word not in _POSSESSIVE or self._must_stay(head):
+        if word not in _PLAIN and word not in _POSSESSIVE or must_stay(words, head):
+            return []
+        if words.text[head] == "IT" and not self._is_shouted(head):
             return []
         is_owner = word in _POSSESSIVE or (word == "her" and words.tags[head] == "PRP$")
         text = self._phraser.possessive(phrase) if is_owner else phrase.text
@@ -41,37 +44,23 @@ class Changer:
             return self._gloss(last + 1, text)
         if word == "them" and words.lower[head + 1] in ("all", "both"):
             return []
-        verbs = verb_changes(words, head, word == "they" and not phrase.is_plural)
+        if self._is_introduced(head, phrase):
+            return []
+        to_singular = word == "they" and not phrase.is_plural
+        verbs = verb_changes(words, head, to_singular)
+        if to_singular and not phrase.is_person:
+            verbs |= dict.fromkeys(reflexives(words, head), "itself")
         changes = [(words.starts[token], words.ends[token], new) for token, new in verbs.items()]
         return [self._replacement(head, head + 1, text), *changes]
 
-    def _must_stay(self, token: int) -> bool:
-        """Where no name can stand: "it rains", "he or she", "they who", "..., isn't it?", "IT"."""
+    def _is_introduced(self, pronoun: int, phrase: Phrase) -> bool:
+        """ "She is Nora Vance" and "it is the plan of a fool" would come to say nothing."""
         words = self._words
-        before, after = words.lower[token - 1], words.lower[token + 1]
-        is_compounded = (words.is_glued(token) and before in ("-", "/")) or (
-            words.is_glued(token + 1)
-            and (after in ("-", "/") or after[0].isalnum())
-            and not clitic(words, token + 1)
-        )
-        is_alternative = (after == "or" and words.tags[token + 2].startswith("PRP")) or (
-            before == "or" and words.tags[token - 2].startswith("PRP")
-        )
-        verb = token - 1 - (before in ("n't", "n’t"))
-        is_tag = (
-            after == "?"
-            and verb > 0
-            and words.tags[verb] in ("VBZ", "VBP", "VBD", "MD")
-            and words.lower[verb - 1] == ","
-            and words.relations[token] != "obj"
-        )
+        predicate = words.heads[pronoun]
+        is_subject = words.relations[pronoun] == "nsubj" and words.dependents(predicate, "cop")
+        is_noun = words.tags[predicate].startswith("NN") and not words.dependents(predicate, "case")
         return (
-            is_compounded
-            or is_alternative
-            or is_tag
-            or after == "who"
-            or (words.text[token] == "IT" and not self._is_shouted(token))
-            or refers_to_nothing(words, token)
+            bool(is_subject) and is_noun and words.lower[predicate] in phrase.text.lower().split()
         )
 
     def says_something(self, head: int) -> bool:
@@ -88,16 +77,18 @@ class Changer:
         if (is_modifier and words.tags[end] in PROPER_TAGS) or words.lower[end] == "-":
             return []  # "Vance Foundation" is a name of its own
         short = name_form(words, (start, end))
-        is_part = set(short) < set(name_form(words, (name.start, name.end)))
-        if self._glosses or not is_part:
-            return self._gloss(end, phrase.text)
+        full = name_form(words, (name.start, name.end))
+        if is_place_of_its_own(self._table, row, full):
+            return []
+        if self._glosses or not set(short) < set(full):
+            return self._gloss(end, phrase.text.removeprefix("the "))
         text = phrase.text
         is_modified = start > self._table.start[row] or (
             is_modifier and words.lower[start] != "the"
         )
         if words.lower[start] != "the" and end - start > len(short):
             # It has a title, which stays: "Dr. Vance" becomes "Dr. Nora Vance".
-            if name.end - name.start == len(name_form(words, (name.start, name.end))):
+            if name.end - name.start == len(full):
                 start = end - len(short)
             is_modified = True
         if is_modified or words.lower[start] == "the":
@@ -113,6 +104,8 @@ class Changer:
             int(table.core_end[row]),
         )
         if table.kind[row] != Kind.DEFINITE or not words.tags[head].startswith("NN"):
+            return []
+        if phrase.text.lower().removeprefix("the ") == words.lower[head]:
             return []
         is_plain = table.determiner[row] in POINTS_BACK and end - start == 2
         is_restricted = words.lower[end] in ("who", "which") or words.dependents(head, "acl:relcl")

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+
 from coref_transforms.features import MentionTable
 from coref_transforms.features.person_names import TITLES
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
-from coref_transforms.resolution.words import PROPER_TAGS, Words, words_of
+from coref_transforms.resolution.words import PROPER_TAGS, STYLES, Words, words_of
 from schemas.analysis import ENTITY_TYPE
 from schemas.document import Span
 
@@ -20,6 +22,7 @@ _QUANTITIES = frozenset(
     "lot lots plenty number couple dozens hundreds thousands millions bunch loads tons".split()
 )
 _MODIFIER_MARKS = POSSESSIVE_ENDINGS | {"-", "&", "/", "$", "%"}
+_LETTERS = re.compile(r"(?![IVX]+$)[A-Z]{2,4}|Ph\.?D\.?|M\.D\.|Esq\.?")
 _LONGEST_NAME = 8  # words
 _LONGEST_DESCRIPTION = 6
 _MOST_BEFORE_HEAD = 4
@@ -35,6 +38,10 @@ def name_extent(table: MentionTable, row: int) -> Span:
     last = _whole(words, first, last, end, bool(person))
     while first + 1 < last and not any(map(str.isalnum, words.text[first])):
         first += 1
+    if words.text[first] in STYLES and words.lower[first - 1] in ("his", "her", "your", "their"):
+        return (first + 1, last) if last - first > 1 else (first - 1, last)
+    if person:
+        last = _with_byname(words, first, last, end)
     if person and person.family:
         return _without_descriptors(words, first, last), last
 
@@ -102,6 +109,17 @@ def _whole(words: Words, first: int, last: int, end: int, is_person: bool) -> in
         else:
             break
     while last - 1 > first and not any(map(str.isalnum, words.text[last - 1])):
+        last -= 1
+    return last
+
+
+def _with_byname(words: Words, first: int, last: int, end: int) -> int:
+    """ "The Great" is part of a name, and the letters of a degree or an honour are not."""
+    if words.text[last] == "the" and last + 1 < end and words.text[last + 1].istitle():
+        return last + 2 if last + 2 == end or words.tags[last + 2][:2] != "NN" else last
+    while last - 1 > first and _LETTERS.fullmatch(words.text[last - 1]):
+        if words.text[first].isupper() or words.lower[last - 2].rstrip(".") in TITLES:
+            break
         last -= 1
     return last
 

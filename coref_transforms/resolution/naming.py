@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Kind
+from coref_transforms.features.categories import Determiner, Kind
 from coref_transforms.features.person_names import TITLES
 from coref_transforms.features.pronouns import DETERMINERS
 from coref_transforms.resolution.extents import description_extent, name_extent
@@ -38,21 +38,22 @@ class Name(NamedTuple):
 
 
 def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | None:
-    """The fullest form of the most frequent proper name, or else the first fit description."""
+    """The fullest form of the most frequent proper name, or else a fit description."""
     name = find_name(table, rows)
     if name is None:
         return None
     spelling = " ".join("".join(words_of(table).spell(text, name.start, name.end)).split())
-    return name._replace(text=_cleaned(spelling) if name.is_proper else spelling)
+    return name._replace(text=_cleaned(spelling))
 
 
 def find_name(table: MentionTable, rows: Sequence[int]) -> Name | None:
     """The name's place, without its text."""
-    if named := [row for row in rows if table.names[row]]:
-        return _proper_name(table, named)
+    named = [row for row in rows if table.names[row]]
+    if named:
+        return _proper_name(table, [row for row in named if not _is_role(table, row)] or named)
     words = words_of(table)
     nouns = [row for row in rows if table.kind[row] != Kind.PRONOUN and not _is_clause(table, row)]
-    for row in nouns:
+    for row in _by_use(table, rows, nouns):
         start, end = description_extent(table, row)
         if _is_fit(table, row, start, end):
             said = set(words.lower[start:end]).difference(DETERMINERS)
@@ -63,7 +64,14 @@ def find_name(table: MentionTable, rows: Sequence[int]) -> Name | None:
                 or (table.head_id[each] == table.head_id[row] and said <= set(table.words[each]))
             )
             return Name("", row, start, end, False, tuple(bearers))
-    return Name("", nouns[0], *description_extent(table, nouns[0])) if nouns else None
+    if not nouns:
+        return None
+    start, end = description_extent(table, nouns[0])
+    head = int(table.head[nouns[0]])
+    is_long = words.count(start, end) > _LONGEST_COORDINATION
+    if start <= head and (is_long or any(map(_DEBRIS.search, words.text[start:end]))):
+        end = head + 1
+    return Name("", nouns[0], start, end)
 
 
 def chain_type(table: MentionTable, rows: Sequence[int]) -> str:
@@ -80,6 +88,36 @@ def name_form(words: Words, extent: Span) -> tuple[str, ...]:
     while before and (before[0] == "the" or before[0] in TITLES):
         del before[0]
     return (*before, last)
+
+
+def is_place_of_its_own(table: MentionTable, row: int, longer: tuple[str, ...]) -> bool:
+    """ "Asia" is not short for "Southeast Asia", as "the Strait" is for "the Bering Strait"."""
+    words, extent = words_of(table), name_extent(table, row)
+    form = name_form(words, extent)
+    is_place = table.semantic_type[row] == ENTITY_TYPE["place"] and words.lower[extent[0]] != "the"
+    return bool(is_place) and len(form) < len(longer) and longer[-len(form) :] == form
+
+
+def _is_role(table: MentionTable, row: int) -> bool:
+    """A capital makes no name of "the President", "Mr. Speaker" or "our Nation"."""
+    form = name_form(words_of(table), name_extent(table, row))
+    is_pointed_at = table.determiner[row] in (Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
+    is_thing = not table.person_names[row]
+    return len(form) == 1 and (form[0] in TITLES or (is_pointed_at and is_thing))
+
+
+def _by_use(table: MentionTable, rows: Sequence[int], nouns: Sequence[int]) -> list[int]:
+    """In the text's order, unless clearly more pronouns follow another noun than the first."""
+    heads = dict(zip(nouns, table.head_id[nouns].tolist(), strict=True))
+    votes: Counter[int] = Counter()
+    last = None
+    for row in rows:
+        if row in heads:
+            last = heads[row]
+            votes[last] += not votes
+        elif last is not None:
+            votes[last] += 1
+    return sorted(nouns, key=lambda row: -votes[heads[row]])
 
 
 def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
@@ -100,6 +138,7 @@ def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
         if count > (most > _MANY_USES)
         and (set(usual) & set(form) or is_acronym(usual, form))
         and (form in introduced or count > 1)
+        and not is_place_of_its_own(table, first_use, form)
     )
     fullest = max((usual, *fuller), key=len)
     bearers = [row for row in rows if forms[row] == fullest]
@@ -117,6 +156,8 @@ def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
         )
 
     row = max(bearers, key=merit)
+    if _is_role(table, row):
+        return Name("", row, *description_extent(table, row), False, tuple(bearers))
     return Name("", row, *extents[row], True, tuple(bearers))
 
 
@@ -128,7 +169,8 @@ def is_acronym(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
 def _cleaned(spelling: str) -> str:
     """The longest stretch of capitalised words between debris; of equal ones, the first."""
     parts = [part.strip(_EMPHASIS + " ") for part in _DEBRIS.split(spelling)]
-    return max(parts, key=lambda part: sum(w[0].isupper() for w in part.split())) or spelling
+    capitals = {part: sum(word[0].isupper() for word in part.split()) for part in parts if part}
+    return max(capitals, key=capitals.__getitem__, default=spelling)
 
 
 def _is_clause(table: MentionTable, row: int) -> bool:
@@ -149,6 +191,8 @@ def _is_fit(table: MentionTable, row: int, start: int, end: int) -> bool:
     if table.is_coordination[row]:
         has_clause = any(tag in ("VBZ", "VBP", "VBD", "MD") for tag in words.tags[start:end])
         has_aside = not {"appos", "acl", "acl:relcl"}.isdisjoint(words.relations[head + 1 : end])
-        return words.count(start, end) <= _LONGEST_COORDINATION and not (has_clause or has_aside)
+        is_choice = not {"or", "nor"}.isdisjoint(words.lower[head:end])
+        is_short = words.count(start, end) <= _LONGEST_COORDINATION
+        return is_short and not (has_clause or has_aside or is_choice)
     is_empty = start <= head and _EMPTY_NOUNS.fullmatch(words.lower[head])
     return words.tags[head].startswith("NN") and not is_empty

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Determiner, Pronoun
+from coref_transforms.features.categories import Animacy, Pronoun
 from coref_transforms.features.pronouns import DETERMINERS, POSSESSIVE_ENDINGS, PRONOUNS
 from coref_transforms.resolution.naming import Name
-from coref_transforms.resolution.words import PLURAL_TAGS, PROPER_TAGS, words_of
+from coref_transforms.resolution.words import PLURAL_TAGS, PROPER_TAGS, STYLES, words_of
 from schemas.analysis import ENTITY_TYPE
 
 _INDEFINITE = frozenset("a an one some several many most both few such".split())
 _ALWAYS_PLURAL = frozenset("people police cattle staff clergy personnel".split())
+_KINDS_OF_PEOPLE = frozenset("man mankind humanity management".split())
 _VOICES = (Pronoun.ME, Pronoun.WE, Pronoun.YOU)
 
 
@@ -21,6 +22,7 @@ class Phrase(NamedTuple):
     text: str  # as in the middle of a sentence
     is_plural: bool = False
     ends_in_plural: bool = False  # as "Mr. Jones" does not, and "the team of nurses" does
+    is_person: bool = False
     confidence: float = 1.0  # that the names put in for its own pronouns are right
 
 
@@ -35,21 +37,24 @@ class Phraser:
         """The name as it reads at a token. `resolve` gives the phrase of a pronoun inside it."""
         words, is_plural = self._words, self._is_plural(name)
         is_whole_plural = is_plural and not self._table.is_coordination[name.row]
-        numbers = (
+        facts = (
             is_plural,
             words.tags[name.end - 1] in PLURAL_TAGS or (is_whole_plural and name.is_proper),
+            bool(self._table.animacy[name.row] == Animacy.ANIMATE),
         )
         pieces = words.spell(self._text, name.start, name.end)
         if name.is_proper or name.text != " ".join("".join(pieces).split()):  # or the user's own
             has_article = name.text.startswith("The ") and words.opens(name.start)
-            return Phrase("t" + name.text[1:] if has_article else name.text, *numbers)
+            return Phrase("t" + name.text[1:] if has_article else name.text, *facts)
 
         confidence = 1.0
         pieces[0] = self._uncapitalised(pieces[0], name.start)
         for index, token in enumerate(range(name.start, name.end)):
             word, space = words.lower[token], " " * pieces[index].startswith(" ")
             begins = index == 0 or words.lower[token - 1] in ("and", "or", ",", "all", "both")
-            if words.tags[token] in ("PRP", "PRP$") and word in PRONOUNS:
+            if words.text[token + 1] in STYLES:
+                pieces[index] = space + words.text[token]
+            elif words.tags[token] in ("PRP", "PRP$") and word in PRONOUNS:
                 if PRONOUNS[word].family in _VOICES and self._is_one_voice(token, place):
                     continue
                 if inner := resolve(token):
@@ -60,6 +65,8 @@ class Phraser:
                     pieces[index] = space + "the"
                 else:
                     return None
+            elif not index and word == "both" and self._table.is_coordination[name.row]:
+                pieces[index] = ""
             elif begins and word == "another":
                 pieces[index] = space + "the other"
             elif word in _INDEFINITE and not words.is_glued(token + 1) and token + 1 < name.end:
@@ -68,7 +75,7 @@ class Phraser:
                 elif begins or not pieces[index - 1]:
                     pieces[index] = space + "the"
         text = " ".join("".join(pieces).split())
-        return Phrase(f"the {text}" if self._lacks_article(name) else text, *numbers, confidence)
+        return Phrase(f"the {text}" if self._lacks_article(name) else text, *facts, confidence)
 
     def possessive(self, phrase: Phrase) -> str:
         if phrase.text.endswith(("'s", "’s")):
@@ -114,10 +121,15 @@ class Phraser:
         is_determined = words.lower[start] in DETERMINERS or words.lower[start] in _INDEFINITE
         if is_determined or not POSSESSIVE_ENDINGS.isdisjoint(words.lower[start : name.end]):
             return False
-        if start > table.start[name.row] and table.determiner[name.row] != Determiner.BARE:
-            return True  # it was cut off with long modifiers
-        if words.tags[start] == "CD":
+        # What was cut off said which ones: "pupils who cheat" are not all pupils.
+        is_narrowed = name.end < table.end[name.row] and words.text[name.end][0].isalpha()
+        is_cut = start > table.start[name.row] and words.tags[start] not in PROPER_TAGS
+        if words.tags[start] == "CD" or is_cut:
             return True
+        if is_narrowed and not table.is_coordination[name.row]:
+            return True
+        if table.animacy[name.row] == Animacy.ANIMATE and words.tags[head] == "NN":
+            return not (self._is_plural(name) or words.lower[head] in _KINDS_OF_PEOPLE)
         is_stuff = table.semantic_type[name.row] == ENTITY_TYPE["substance"]
         if table.is_coordination[name.row] or not (words.tags[head] == "NNS" or is_stuff):
             return False

@@ -11,6 +11,10 @@ from schemas.analysis import RELATIONS, TAGS, Analysis
 
 PROPER_TAGS = ("NNP", "NNPS")
 PLURAL_TAGS = ("NNS", "NNPS")
+STYLES = frozenset(
+    "Majesty Majesties Highness Holiness Excellency Eminence Grace Honour Honor Lordship "
+    "Ladyship".split()
+)
 
 
 class Words:

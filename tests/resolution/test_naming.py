@@ -39,6 +39,11 @@ def name_of(*sentences):
         (["[Governor/NNP Holt/NNP///person]"], "Governor Holt"),
         (["[Mrs./NNP John/NNP Holt/NNP///person]"], "Mrs. John Holt"),
         (["[Ely/NNP///place]", "[Ely/NNP///place]", "[Old/NNP Ely/NNP///place]"], "Ely"),
+        (["[South/NNP Asia/NNP///place]", *["[Asia/NNP///place]"] * 2], "Asia"),
+        (["[Ivan/NNP/0/root/person the/DT/3/det Great/NNP/1/appos]"], "Ivan the Great"),
+        (["[Ada/NNP Holt/NNP///person FRS/NNP///person]"], "Ada Holt"),
+        (["[Henry/NNP VIII/NNP///person]"], "Henry VIII"),
+        ([*["[the/DT President/NNP///person]"] * 2, "[Holt/NNP///person]"], "Holt"),
         (["[NHS/NNP]", "[National/NNP Health/NNP Service/NNP]"], "National Health Service"),
     ],
 )
@@ -58,6 +63,12 @@ def test_a_proper_name_is_whole_clean_and_short(sentences, name):
 )
 def test_a_description_is_cut_to_what_identifies_it(mention, name):
     assert name_of("[it/PRP]", mention).text == name
+
+
+def test_the_first_description_is_the_name_unless_the_pronouns_follow_another():
+    nouns = "[a/DT heron/NN]", "[the/DT bird/NN]"
+    assert name_of(*nouns, "[it/PRP]").text == "a heron"
+    assert name_of(*nouns, *["[it/PRP]"] * 3).text == "the bird"
 
 
 @pytest.mark.parametrize(

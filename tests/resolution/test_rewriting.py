@@ -32,6 +32,18 @@ BROTHER = "[Nora/NNP///person] met/VBD [[her/PRP$/4/nmod:poss] brother/NN/2/obj/
             "[Their/PRP$] bowls",
             "The cat and the dog's bowls",
         ),
+        (
+            "[Both/CC/2/cc Ann/NNP/0/root and/CC/4/cc Bo/NNP/2/conj] ./.",
+            "See [them/PRP]",
+            "See Ann and Bo",
+        ),
+        (
+            "[Pupils/NNS/0/root who/WP/3/nsubj cheat/VBP/1/acl:relcl] ./.",
+            "Expel [them/PRP]",
+            "Expel the pupils",
+        ),
+        ("Call [nurse/NN///person] ./.", "[She/PRP] knows", "The nurse knows"),
+        ("[Her/PRP$ Majesty/NNP///person] left ./.", "See [her/PRP]", "See Her Majesty"),
         ("[eBay/NNP] grew ./.", "[It/PRP] sells", "eBay sells"),
         ("[McNab's/NNP] grew ./.", "[Its/PRP$] staff", "McNab's staff"),
         ("[Acme/NNP Inc./NNP] grew ./.", "Buy [it/PRP] ~./.", "Buy Acme Inc."),
@@ -60,6 +72,18 @@ def test_pronouns_become_names(first, second, wanted):
             "[They/PRP/3/nsubj] have/VBP/3/aux come/VBN/0/root and/CC gone/VBN/3/conj",
             "Acme has come and gone",
         ),
+        (
+            ACME,
+            "[They/PRP/2/nsubj] buy/VBP/0/root ~,/, mend/VBP/2/conj and/CC ship/NN/4/conj",
+            "Acme buys, mends and ships",
+        ),
+        (
+            ACME,
+            "[They/PRP/2/nsubj] pride/VBP/0/root themselves/PRP/2/obj",
+            "Acme prides itself",
+        ),
+        (HELENA, "[She/PRP] ~'s/VBZ gone/JJ to/IN Ely", "Helena has gone to Ely"),
+        (HELENA, "[She/PRP] ~'s/VBZ arrived/VBN", "Helena has arrived"),
         (HELENA, "[She/PRP] ~'s/VBZ won/VBN/0/root gold/NN/3/obj", "Helena has won gold"),
         (HELENA, "[She/PRP] ~'s/VBZ never/RB been/VBN", "Helena has never been"),
         (HELENA, "[She/PRP] ~'s/VBZ singing/VBG", "Helena is singing"),
@@ -84,6 +108,9 @@ def test_a_verb_follows_its_new_subject(first, second, wanted):
         (ACME, "[It/PRP/3/expl] is easy/JJ/0/root", "It is easy"),
         (ACME, "[It/PRP/2/nsubj] snowed/VBD/0/root", "It snowed"),
         (ACME, "[It/PRP/2/nsubj] seems/VBZ/0/root that", "It seems that"),
+        (HELENA, "on [her/PRP$] own/JJ", "on her own"),
+        (HELENA, "[Her/PRP$] Grace/NNP", "Her Grace"),
+        (HELENA, "[She/PRP/3/nsubj] is/VBZ/3/cop Helena/NNP/0/root", "She is Helena"),
         (ACME, "the [IT/PRP] desk", "the IT desk"),
         ("[She/PRP] left ./.", "[Her/PRP$] bag", "Her bag"),
         ("[Every/DT child/NN] lost ./.", "[its/PRP$] hat", "its hat"),
@@ -92,6 +119,26 @@ def test_a_verb_follows_its_new_subject(first, second, wanted):
 )
 def test_some_pronouns_stay(first, second, wanted):
     assert rewrite(first, second) == wanted
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_empty"),
+    [
+        ("takes/VBZ an/DT hour/NN to/TO walk/VB", True),
+        ("takes/VBZ water/NN to/IN Ely/NNP", False),
+        ("was/VBD Tom/NNP who/WP called/VBD", True),
+        ("was/VBD a/DT firm/NN that/WDT paid/VBD", False),
+        ("may/MD be/VB quite/RB clear/JJ that/IN", True),
+        ("was/VBD so/RB big/JJ that/IN", False),
+        ("has/VBZ been/VBN said/VBN that/IN", True),
+        ("has/VBZ said/VBN that/IN", False),
+        ("does/VBZ not/RB matter/VB", True),
+        ("is/VBZ time/NN", True),
+        ("is/VBZ cold/JJ outside/RB", True),
+    ],
+)
+def test_an_it_that_refers_to_nothing_stays_whatever_the_parser_says(rest, is_empty):
+    assert rewrite(ACME, f"[It/PRP/2/nsubj] {rest}").startswith("It ") == is_empty
 
 
 def test_quotations_are_rewritten_on_request():
