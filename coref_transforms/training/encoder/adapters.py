@@ -7,6 +7,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from coref_transforms.training.encoder.int8_products import multiply_frozen, pays_in_int8
+
 
 class Adapted(nn.Module):
     """A linear layer whose weight is a frozen `weight` plus `up @ down`."""
@@ -20,6 +22,11 @@ class Adapted(nn.Module):
         self._lowered: Tensor | None = None
 
     def forward(self, values: Tensor) -> Tensor:
+        if self.training and pays_in_int8(self.weight):
+            rows = values.flatten(0, -2)
+            output = _FrozenProduct.apply(rows, self).addmm_(rows @ self.down.T, self.up.T)
+            output = output if self.bias is None else output.add_(self.bias)
+            return output.unflatten(0, values.shape[:-1])
         kind = values.device.type
         dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else values.dtype
         if self._lowered is None or self._lowered.dtype != dtype:
@@ -28,6 +35,17 @@ class Adapted(nn.Module):
         rows = values.flatten(0, -2).to(dtype)
         output = _Product.apply(rows, self._lowered, self.up.to(dtype), self.down.to(dtype), bias)
         return output.unflatten(0, values.shape[:-1])
+
+
+class _FrozenProduct(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, rows: Tensor, layer: Adapted) -> Tensor:
+        context.layer = layer
+        return multiply_frozen(layer, rows)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        return multiply_frozen(context.layer, gradient, backward=True), None
 
 
 class _Product(torch.autograd.Function):

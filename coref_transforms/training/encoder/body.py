@@ -19,6 +19,7 @@ from transformers import AutoConfig, AutoModel
 from coref_transforms.analysis.windows import HINTS, Subwords, Window
 from coref_transforms.training.encoder import layers as bert
 from coref_transforms.training.encoder.adapters import add_adapters
+from coref_transforms.training.encoder.int8_products import reading_in_int8
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.errors import CorefbeamError
 
@@ -199,6 +200,7 @@ class Body(nn.Module):
         if not path.exists():
             self._cache.mkdir(parents=True, exist_ok=True)
             unfinished = path.with_suffix(f".{os.getpid()}.npy")
-            np.save(unfinished, self._run_frozen(subwords[None])[0].half().cpu().numpy())
+            with reading_in_int8(getattr(*self._layers)[: self._frozen]):
+                np.save(unfinished, self._run_frozen(subwords[None])[0].half().cpu().numpy())
             unfinished.replace(path)
         return torch.from_numpy(np.load(path)).to(subwords.device).float()

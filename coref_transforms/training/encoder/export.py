@@ -26,9 +26,8 @@ from coref_transforms.training.encoder.loop import trained_state
 from coref_transforms.training.encoder.matrices import move_matrices_out
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
-from coref_transforms.training.encoder.quantising import Quantised, quantise
+from coref_transforms.training.encoder.quantising import OPSET, Quantised, quantise
 
-_OPSET = 17
 _SAMPLED_WINDOWS = 12
 
 
@@ -153,7 +152,7 @@ def _to_onnx(
             input_names=list(names),
             output_names=[f"output_{name}" for name in outputs],
             dynamic_axes={name: {0: f"{name}_length"} for name in names},
-            opset_version=_OPSET,
+            opset_version=OPSET,
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())

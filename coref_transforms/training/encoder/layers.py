@@ -80,8 +80,9 @@ def run_layers(
 
 def run_plainly(layers: Sequence[Any], hidden: Tensor) -> Tensor:
     """One window, with every subword updated."""
+    lengths = None if torch.jit.is_tracing() else [len(hidden)]
     for layer in layers:
-        hidden = _run_layer(layer, hidden, hidden, None, None)
+        hidden = _run_layer(layer, hidden, hidden, lengths, lengths)
     return hidden
 
 

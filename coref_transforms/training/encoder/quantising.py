@@ -12,6 +12,7 @@ from onnx.helper import make_node
 
 from coref_transforms.analysis.encoder import open_graph
 
+OPSET = 17
 _LARGEST_WEIGHT = 63  # 7 bits. With 8, sums overflow on processors that lack VNNI
 _OUTLIER = 6.0  # a channel this many times the median one leaves the others too few levels
 _SMOOTHING = 0.6  # the share of a channel's excess that moves from the values into the weights
