@@ -10,6 +10,13 @@ INIT = (ROOT / "coref_transforms/__init__.py").read_text(encoding="utf-8")
 VERSION = re.findall(r'__version__ = "(.+)"', INIT)[0]
 PACKAGES = ("schemas", "coref_transforms", "pipelines")
 ACCURATE = ["huggingface-hub>=0.34", "safetensors>=0.4.3"]
+DOCUMENTS = [
+    "pypdfium2>=5",
+    "pyspellchecker>=0.8",
+    "python-docx>=1.1",
+    "selectolax>=0.4",
+    "warcio>=1.7.5",
+]
 
 setup(
     name="corefbeam",
@@ -56,6 +63,7 @@ setup(
     ],
     extras_require={
         "accurate": ACCURATE,
+        "documents": DOCUMENTS,
         "train": [
             *ACCURATE,
             "onnx>=1.17",
@@ -65,8 +73,10 @@ setup(
         "s3": ["s3fs>=2024.6"],
         "dask": ["dask>=2024.9", "distributed>=2024.9"],
         "test": [
+            *DOCUMENTS,
             "hypothesis>=6.100",
             "mypy>=1.11",
+            "pandas>=2",
             "pyftpdlib>=2.0",
             "pytest>=8",
             "pytest-xdist>=3.5",

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the project in .venv, with the extras named in $1, unless it is there already.
+# Installs the project in .venv, with `documents` and the extras in $1, unless it is there already.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv="$root/.venv"
@@ -11,5 +11,5 @@ if [[ "$mark" -nt "$root/setup.py" ]]; then
 fi
 echo "Installing corefbeam in $venv. This happens once, and takes a few minutes." >&2
 [[ -x "$venv/bin/pip" ]] || "${PYTHON:-python3}" -m venv "$venv"
-"$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root${extras:+[$extras]}" >&2
+"$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "${root}[documents${extras:+,$extras}]" >&2
 touch "$mark" "$venv/installed-plain"
