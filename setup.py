@@ -9,6 +9,8 @@ ROOT = Path(__file__).parent
 INIT = (ROOT / "coref_transforms/__init__.py").read_text(encoding="utf-8")
 VERSION = re.findall(r'__version__ = "(.+)"', INIT)[0]
 PACKAGES = ("schemas", "coref_transforms", "pipelines")
+SPACY = ["spacy>=3.7.5"]
+RECIPES = [*SPACY, "pydantic>=2.7"]  # an encoder stores the rules of spaCy's tokenizer
 ACCURATE = ["huggingface-hub>=0.34", "safetensors>=0.4.3"]
 DOCUMENTS = [
     "pypdfium2>=5",
@@ -55,7 +57,6 @@ setup(
         "pyarrow>=16",
         "rapidfuzz>=3.9",
         "scipy>=1.11",
-        "spacy>=3.7.5",
         "tenacity>=8.2",
         "tokenizers>=0.20,<1",  # version 1 has another API
         "tqdm>=4.66",
@@ -64,7 +65,9 @@ setup(
     extras_require={
         "accurate": ACCURATE,
         "documents": DOCUMENTS,
+        "spacy": SPACY,
         "train": [
+            *RECIPES,
             *ACCURATE,
             "onnx>=1.17",
             "torch>=2.6",
@@ -74,6 +77,7 @@ setup(
         "dask": ["dask>=2024.9", "distributed>=2024.9"],
         "test": [
             *DOCUMENTS,
+            *RECIPES,
             "hypothesis>=6.100",
             "mypy>=1.11",
             "pandas>=2",

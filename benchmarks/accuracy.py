@@ -96,7 +96,7 @@ def main() -> None:
     arguments = parser.parse_args()
     model = load_model(arguments.model)
     columns: dict[str, list[float]] = {}
-    for scheme in model.schemes:
+    for scheme in filter(FOLDERS.__contains__, model.schemes):
         split, singletons = ("dev", "keep") if scheme == "litbank" else (arguments.split, "drop")
         documents = read_gold([str(arguments.data / FOLDERS[scheme] / split)])
         found = [annotate(each, model, Settings(scheme)) for each in documents]

@@ -14,21 +14,33 @@ NAMES = ("Dorothea", "Celia", "Lydgate", "Rosamond", "Mr. Casaubon", "Mrs. Casau
 
 
 def main() -> None:
-    arguments = make_parser(__doc__).parse_args()
+    parser = make_parser(__doc__)
+    parser.add_argument("--model")
+    arguments = parser.parse_args()
+    model = ["--model", arguments.model] if arguments.model else []
     text = next(arguments.data.glob("text/books/*middlemarch*")).read_text(encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         folder, rows = Path(scratch), []
         for name, part in (("tenth", text[: len(text) // 10]), ("whole", text)):
             (folder / f"{name}.txt").write_text(part, encoding="utf-8")
             run = measure(
-                [*COREFBEAM, "annotate", folder / f"{name}.txt", "-o", folder / name], True
+                [*COREFBEAM, "annotate", folder / f"{name}.txt", "-o", folder / name, *model], True
             )
             words = len(part.split())
             rows.append(
                 [name, words, run.seconds, round(words / run.seconds), round(run.megabytes)]
             )
         run = measure(
-            [*COREFBEAM, "rescore", folder / "whole", "-o", folder / "ilp", "--decoder", "ilp"],
+            [
+                *COREFBEAM,
+                "rescore",
+                folder / "whole",
+                "-o",
+                folder / "ilp",
+                "--decoder",
+                "ilp",
+                *model,
+            ],
             True,
         )
         rows.append(

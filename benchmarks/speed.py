@@ -22,6 +22,8 @@ from common import (
     write_corpus,
 )
 
+from coref_transforms.models import load_model
+from coref_transforms.models.description import ACCURATE
 from schemas.choices import DECODERS
 
 PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
@@ -52,7 +54,7 @@ def own_seconds(run: Run) -> float:
     return float(run.output.split()[-1])
 
 
-def compare(whole: Corpus, sample: Corpus, rounds: int, workers: list[int]) -> None:
+def compare(whole: Corpus, sample: Corpus, rounds: int, workers: list[int], accurate: bool) -> None:
     """The systems take turns, since a shared machine's speed drifts. Times are means."""
     turns = [(*whole.annotate(), whole.peer("spacy"), sample.peer("fcoref")) for _ in range(rounds)]
     ours, steps, spacy, fcoref = zip(*turns, strict=True)
@@ -63,6 +65,10 @@ def compare(whole: Corpus, sample: Corpus, rounds: int, workers: list[int]) -> N
         ("spaCy en_core_web_sm", whole, mean(run.seconds for run in spacy), spacy),
         ("F-coref's encoder alone", sample, mean(map(own_seconds, fcoref)), fcoref),
     ]
+    if accurate:
+        load_model(ACCURATE).whole_encoder()  # its first use downloads
+        run, _ = sample.annotate("--model", ACCURATE)
+        systems.append(("corefbeam, accurate", sample, run.seconds, [run]))
     for count in workers:
         run, _ = whole.annotate(workers=count)
         systems.append((f"corefbeam, {count} workers", whole, run.seconds, [run]))
@@ -98,12 +104,14 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=1, help="of the comparison with the peers")
     parser.add_argument("--workers", type=int, nargs="*", default=[2], help="to scale to")
+    parser.add_argument("--accurate", action="store_true", help="time that model on the sample")
+    parser.add_argument("--every", type=int, default=1, help="use only each nth text")
     arguments = parser.parse_args()
-    texts = plain_texts(arguments.data)
+    texts = plain_texts(arguments.data)[:: arguments.every]
     with tempfile.TemporaryDirectory() as scratch:
         whole = Corpus.write(Path(scratch, "whole.jsonl"), texts)
         sample = Corpus.write(Path(scratch, "sample.jsonl"), texts[:: arguments.sample])
-        compare(whole, sample, arguments.rounds, arguments.workers)
+        compare(whole, sample, arguments.rounds, arguments.workers, arguments.accurate)
         compare_decoders(sample)
 
 

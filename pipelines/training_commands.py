@@ -92,10 +92,10 @@ def _train_encoder(arguments: Namespace) -> int:
     from coref_transforms.models.description import DESCRIPTION_FILE, ENCODER
 
     with _needing_pytorch(arguments.workers):
-        from coref_transforms.training.encoder.run import Workshop
+        from coref_transforms.training.encoder.run import RecipeRunner
     output = Path(arguments.output).resolve()
     work = Path(arguments.work or f"{output}.work")
-    Workshop(Path(arguments.data), work, say, workers=arguments.workers).train_and_export(
+    RecipeRunner(Path(arguments.data), work, say, workers=arguments.workers).train_and_export(
         Path(arguments.recipe), output / ENCODER
     )
     # Weights that were fitted for an earlier encoder must not pass for this one's.
@@ -141,7 +141,7 @@ def _needing_pytorch(workers: int) -> Iterator[None]:
     try:
         yield
         import torch
-    except ImportError as error:
+    except ModuleNotFoundError as error:
         raise CorefbeamError(
             f"training an encoder needs {error.name}: install corefbeam with its `train` extra"
         ) from error

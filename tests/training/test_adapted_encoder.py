@@ -23,10 +23,10 @@ TEXT = "Nora made a kite, and it flew over the hill."
 
 
 @pytest.fixture
-def model(workshop, tmp_path):
+def model(runner, tmp_path):
     """A tiny adapted encoder under the bundled weights."""
     folder = tmp_path / "model"
-    workshop.train_and_export(
+    runner.train_and_export(
         write_recipe(tmp_path, "a.toml", QUICK, more=ADAPTED), folder / "encoder"
     )
     weights = load_model().weights
@@ -35,7 +35,7 @@ def model(workshop, tmp_path):
     return folder
 
 
-def test_an_adapters_gradients_are_those_of_its_merged_weight(workshop):
+def test_an_adapters_gradients_are_those_of_its_merged_weight(runner):
     import torch
 
     from coref_transforms.training.encoder.adapters import Adapted
@@ -51,8 +51,8 @@ def test_an_adapters_gradients_are_those_of_its_merged_weight(workshop):
 
 def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(model, tmp_path):
     from coref_transforms.models.assembly import assemble
-    from coref_transforms.training.encoder.lessons import predict
     from coref_transforms.training.encoder.passage import Passage
+    from coref_transforms.training.encoder.predictions import predict
     from coref_transforms.training.encoder.restoring import restore
 
     encoder = model / "encoder"
@@ -86,22 +86,22 @@ def test_the_float_graph_has_no_int8_product_and_agrees_with_the_int8_one(resolv
     assert found[5] == pytest.approx(wanted.mentions, abs=0.1)
 
 
-def test_a_recipe_continues_a_model_with_one_more_scheme(model, workshop, tmp_path):
+def test_a_recipe_continues_a_model_with_one_more_scheme(model, runner, tmp_path):
     from coref_transforms.training.encoder.restoring import restore
 
     path = write_recipe(tmp_path, "b.toml", 'start_from = "model"\nstages = []', more=ADAPTED)
     path.write_text(path.read_text() + '[sources.own]\nchains = { ours = "gold.jsonl" }')
-    network, start = workshop.train(path)[0], restore(load_model(model))
+    network, start = runner.train(path)[0], restore(load_model(model))
     assert network.shape.schemes == ["ontonotes", "ours"]
     assert network.scorer.output.weight.tolist() == start.scorer.output.weight.tolist() * 2
     same = dataclasses.replace(network.shape, schemes=["ontonotes"])
     assert same == start.shape
 
 
-def test_two_workers_learn_as_one_does(workshop, tmp_path):
-    workshop.workers = 2
+def test_two_workers_learn_as_one_does(runner, tmp_path):
+    runner.workers = 2
     recipe = write_recipe(tmp_path, "a.toml", QUICK.replace("60", "120"), more=ADAPTED)
-    assert workshop.train(recipe)[1]["ontonotes"] > 0.5
+    assert runner.train(recipe)[1]["ontonotes"] > 0.5
 
 
 def corrected(number, animal):
@@ -129,7 +129,7 @@ def test_fine_tuning_learns_a_new_scheme_with_its_own_types(model, tmp_path, cap
     assert (chain.type, [mention.text for mention in chain.mentions]) == ("pet", ["dog", "dog"])
 
 
-def test_an_encoder_without_trainable_weights_is_refused(workshop, repository, tmp_path, capsys):
+def test_an_encoder_without_trainable_weights_is_refused(runner, repository, tmp_path, capsys):
     shutil.copytree(BUNDLED_MODEL, tmp_path / "old")
     settings = tmp_path / "old" / "encoder" / "encoder.json"
     settings.write_text(settings.read_text().replace('"shape"', '"other"'))
@@ -137,3 +137,19 @@ def test_an_encoder_without_trainable_weights_is_refused(workshop, repository, t
     arguments = [gold, "--model", tmp_path / "old", "-o", tmp_path / "new"]
     assert run(["fine-tune", *map(str, arguments)]) == 1
     assert "Start from the model `accurate`" in capsys.readouterr().err
+
+
+def test_int8_training_stays_close_to_float_even_with_a_huge_channel(runner):
+    import torch
+
+    from coref_transforms.training.encoder.adapters import Adapted
+
+    torch.manual_seed(0)
+    layer, rows = Adapted(torch.nn.Linear(512, 640), 2), torch.randn(9, 512)
+    torch.nn.init.normal_(layer.up, std=0.1)
+    rows[:, 7] *= 500
+    inputs, weights = (rows.requires_grad_(), layer.up, layer.down), torch.randn(9, 640)
+    found, wanted = layer.train()(rows), layer.eval()(rows)
+    assert 0 < (found - wanted).abs().max() < 0.06
+    gradients = (torch.autograd.grad((y * weights).sum(), inputs) for y in (found, wanted))
+    assert all((a - b).norm() < 0.03 * b.norm() for a, b in zip(*gradients, strict=True))

@@ -21,8 +21,8 @@ from tests.training.recipes import write_recipe
 LIGHT = 'light_subwords = ["read", "absent"]'
 
 
-def test_a_pruned_student_learns_and_its_export_matches_it(workshop, tmp_path, repository):
-    from coref_transforms.training.encoder.lessons import predict
+def test_a_pruned_student_learns_and_its_export_matches_it(runner, tmp_path, repository):
+    from coref_transforms.training.encoder.predictions import predict
 
     write_recipe(tmp_path, "teacher.toml", "stages = [{ gold = 3 }]", more="frozen_layers = 1")
     write_recipe(tmp_path, "first.toml", "stages = [{ gold = 2 }]")
@@ -31,9 +31,9 @@ def test_a_pruned_student_learns_and_its_export_matches_it(workshop, tmp_path, r
         genders_swapped = 0.2\nlower_cased = 0.2\nhead_learning_rate = 0.01\nlearning_rate = 0.003
         stages = [{ gold = 1, text = 1 }, { gold = 120 }]"""
     student = write_recipe(tmp_path, "student.toml", head, more=LIGHT)
-    assert workshop.train_and_export(student, tmp_path / "encoder")["ontonotes"] > 0.5
+    assert runner.train_and_export(student, tmp_path / "encoder")["ontonotes"] > 0.5
 
-    network, _ = workshop.train(student)
+    network, _ = runner.train(student)
     passage = load_passages(Source(files="documents/bakery.txt"), repository / "examples")[0]
     analyser = Analyser(tmp_path / "encoder")
     analysis = analyser.analyse(
@@ -45,7 +45,7 @@ def test_a_pruned_student_learns_and_its_export_matches_it(workshop, tmp_path, r
     ]
 
 
-def test_another_architecture_resumes_and_exports(workshop, tmp_path, resolver):
+def test_another_architecture_resumes_and_exports(runner, tmp_path, resolver):
     recipe = write_recipe(
         tmp_path, "a.toml", "stages = [{ gold = 2 }, { gold = 2 }, { gold = 2 }]", "electra"
     )
@@ -54,12 +54,12 @@ def test_another_architecture_resumes_and_exports(workshop, tmp_path, resolver):
         if message.startswith("step 4/"):
             raise KeyboardInterrupt
 
-    workshop.say = stop_in_the_second_stage
+    runner.say = stop_in_the_second_stage
     with pytest.raises(KeyboardInterrupt):
-        workshop.train(recipe)
+        runner.train(recipe)
     messages = []
-    workshop.say = messages.append
-    workshop.train_and_export(recipe, tmp_path / "encoder")
+    runner.say = messages.append
+    runner.train_and_export(recipe, tmp_path / "encoder")
     assert "resuming after step 2" in messages
     document = resolver.resolve(
         "Nora made a kite, and it flew over the hill and far away."
@@ -68,7 +68,7 @@ def test_another_architecture_resumes_and_exports(workshop, tmp_path, resolver):
 
 
 @pytest.mark.parametrize("roles", [[], ["read", "updated"], ["updated", "absent"], ["absent"] * 2])
-def test_a_batch_of_windows_reads_as_each_does_alone(workshop, tmp_path, roles):
+def test_a_batch_of_windows_reads_as_each_does_alone(runner, tmp_path, roles):
     import torch
 
     network = network_of(tmp_path, roles)
@@ -84,7 +84,7 @@ def test_a_batch_of_windows_reads_as_each_does_alone(workshop, tmp_path, roles):
     ("role", "word", "is_heard"),
     [("read", "will", True), ("absent", "will", False), ("absent", "Will", True)],
 )
-def test_only_an_absent_light_word_is_not_heard(workshop, tmp_path, role, word, is_heard):
+def test_only_an_absent_light_word_is_not_heard(runner, tmp_path, role, word, is_heard):
     network = network_of(tmp_path, [role] * 2)
     one, other = network.body.read(windows_of(network, f"Ann {word} go", "Ann can go"))
     assert bool((one[0] - other[0]).abs().max() > 1e-5) == is_heard
@@ -102,10 +102,10 @@ def windows_of(network, *texts):
     return [make_windows(layout, network.subwords, 256)[0] for layout in layouts]
 
 
-def test_light_subwords_need_a_known_role_for_each_layer(workshop, tmp_path):
+def test_light_subwords_need_a_known_role_for_each_layer(runner, tmp_path):
     with pytest.raises(CorefbeamError, match="a role for each of the 2 layers"):
         network_of(tmp_path, ["read"])
-    with pytest.raises(CorefbeamError, match="'skip' in light_subwords"):
+    with pytest.raises(CorefbeamError, match=r"light_subwords\] is 'skip'.*'absent'"):
         network_of(tmp_path, ["read", "skip"])
 
 

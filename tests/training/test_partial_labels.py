@@ -22,7 +22,7 @@ def test_indefinites_appositions_and_predicates_need_no_antecedent(resolver):
 @pytest.mark.parametrize(
     ("may_open", "wanted"), [(False, -np.log(0.2 / 0.5)), (True, -np.log(0.3 / 0.5))]
 )
-def test_an_unlabelled_antecedent_is_neither_right_nor_wrong(workshop, may_open, wanted):
+def test_an_unlabelled_antecedent_is_neither_right_nor_wrong(runner, may_open, wanted):
     import torch
 
     from coref_transforms.training.encoder.losses import _partial_loss

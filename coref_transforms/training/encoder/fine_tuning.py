@@ -12,10 +12,10 @@ import torch
 from coref_transforms.models import Model
 from coref_transforms.training.encoder.corpus import document_passages
 from coref_transforms.training.encoder.export import export_encoder
-from coref_transforms.training.encoder.lessons import label_passages
 from coref_transforms.training.encoder.loop import Trainer, plan_steps
 from coref_transforms.training.encoder.network import best_device
 from coref_transforms.training.encoder.objective import Objective
+from coref_transforms.training.encoder.predictions import label_passages
 from coref_transforms.training.encoder.recipe import Recipe, Scheme, Shape, exported_settings
 from coref_transforms.training.encoder.restoring import restore
 from schemas.document import Document

@@ -20,7 +20,7 @@ from coref_transforms.training.encoder.objective import Objective, total_loss
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Recipe
 from coref_transforms.training.encoder.scoring import dev_scores
-from coref_transforms.training.encoder.team import Team
+from coref_transforms.training.encoder.workers import Workers
 from schemas.errors import CorefbeamError
 
 CHECKPOINT = "checkpoint.pt"
@@ -107,7 +107,7 @@ class Trainer:
             weight_decay=0.01,
             fused=True,
         )
-        self._team = Team(self.optimizer, workers)
+        self._workers = Workers(self.optimizer, workers)
 
     def train(self, stages: Sequence[Sequence[Step]], dev: Sequence[Passage]) -> dict[str, float]:
         steps = [step for stage in stages for step in stage]
@@ -115,7 +115,7 @@ class Trainer:
         for end in np.cumsum([len(stage) for stage in stages]).tolist():
             if end <= self.done:
                 continue
-            with self._team.helping(partial(self._help, steps, end)):
+            with self._workers.helping(partial(self._help, steps, end)):
                 self._lead(steps, end)
             if dev:
                 self.scores = dev_scores(self.network, dev)
@@ -125,10 +125,10 @@ class Trainer:
 
     @property
     def done(self) -> int:
-        return self._team.taken
+        return self._workers.taken
 
     def _help(self, steps: Sequence[Step], end: int) -> None:
-        for number in self._team.take_until(end):
+        for number in self._workers.take_until(end):
             self._step(steps, number)
 
     def _lead(self, steps: Sequence[Step], end: int) -> None:
@@ -137,7 +137,7 @@ class Trainer:
         saved = reported = time.monotonic()
         totals: Counter[str] = Counter()
         words, first = 0, self.done
-        for number in self._team.take_until(end):
+        for number in self._workers.take_until(end):
             totals.update(self._step(steps, number))
             words += sizes[number]
             now, done = time.monotonic(), self.done
@@ -184,5 +184,5 @@ class Trainer:
             return
         self.network.load_state_dict(state["network"], strict=False)
         self.optimizer.load_state_dict(state["optimizer"])
-        self._team.taken, self.scores = state["done"], state["scores"]
+        self._workers.taken, self.scores = state["done"], state["scores"]
         self.say(f"resuming after step {self.done}")

@@ -15,10 +15,10 @@ from coref_transforms.analysis.layout import changes
 from coref_transforms.analysis.pairs import ROUGH_SCALE, ROUGH_WIDTH, distance_penalties
 from coref_transforms.analysis.windows import Longs
 from coref_transforms.training.encoder.heads import IMPOSSIBLE
-from coref_transforms.training.encoder.lessons import Lesson
 from coref_transforms.training.encoder.network import Network, Reading
 from coref_transforms.training.encoder.partial import seldom_anaphoric
 from coref_transforms.training.encoder.passage import Passage
+from coref_transforms.training.encoder.predictions import Prediction
 from coref_transforms.training.encoder.recipe import Scheme
 from coref_transforms.training.encoder.targets import Targets, gold_targets, taught_targets
 from schemas.analysis import Parse
@@ -44,14 +44,14 @@ def passage_losses(
     network: Network,
     reading: Reading,
     passage: Passage,
-    lesson: Lesson | None,
+    prediction: Prediction | None,
     rules: Sequence[Scheme],
     random: np.random.Generator,
 ) -> dict[str, Tensor]:
     """Gold labels come first, and the teacher's fill in for those that the passage lacks."""
     losses: dict[str, Tensor] = defaultdict(lambda: reading.starts.new_zeros(()))
-    known_parse = passage.parse or (lesson.parse if lesson else None)
-    losses |= _word_losses(network, reading, passage, lesson, known_parse)
+    known_parse = passage.parse or (prediction.parse if prediction else None)
+    losses |= _word_losses(network, reading, passage, prediction, known_parse)
 
     # A corpus without syntax gets its anchors from the network's own parse.
     parse = known_parse or reading.parse
@@ -59,8 +59,8 @@ def passage_losses(
     for index, scheme in enumerate(network.shape.schemes):
         if scheme in passage.chains:
             schemes[index] = gold_targets(passage.chains[scheme], parse), 1.0
-        elif lesson:
-            schemes[index] = taught_targets(lesson, index, random), rules[index].taught_weight
+        elif prediction:
+            schemes[index] = taught_targets(prediction, index, random), rules[index].taught_weight
     judged = np.array([pair[:2] for pair in passage.verdicts], np.int32).reshape(-1, 2)
     judged = span_heads(judged, parse.heads, parse.relations)
     needed = [np.flatnonzero(targets.mentions > 0.4) for targets, _ in schemes.values()]
@@ -105,14 +105,20 @@ def passage_losses(
 
 
 def _word_losses(
-    network: Network, reading: Reading, passage: Passage, lesson: Lesson | None, parse: Parse | None
+    network: Network,
+    reading: Reading,
+    passage: Passage,
+    prediction: Prediction | None,
+    parse: Parse | None,
 ) -> dict[str, Tensor]:
     def classify(logits: Tensor, classes: np.ndarray, unknown: int = -1) -> Tensor:
         wanted = network.tensor(classes).long()
         return functional.cross_entropy(logits, wanted, reduction="sum", ignore_index=unknown)
 
     losses = {}
-    sentences = lesson.sentences if lesson and passage.sentences is None else passage.sentences
+    sentences = (
+        prediction.sentences if prediction and passage.sentences is None else passage.sentences
+    )
     if sentences is not None:
         losses["starts"] = functional.binary_cross_entropy_with_logits(
             reading.starts, network.tensor(changes(sentences)).float(), reduction="sum"
@@ -130,8 +136,8 @@ def _word_losses(
         numbers = {name: number for number, name in enumerate(network.shape.type_names)}
         wanted = [numbers.get(name, -1) for name in passage.types.values()]
         types[span_anchors(spans, parse.heads, parse.relations)] = wanted
-    elif lesson:
-        types = np.where(lesson.mentions.max(1) > 0.5, lesson.types, -1)
+    elif prediction:
+        types = np.where(prediction.mentions.max(1) > 0.5, prediction.types, -1)
     losses["types"] = classify(reading.types, types)
     return losses
 

@@ -13,14 +13,14 @@ from coref_transforms.analysis.windows import Window, make_windows
 from coref_transforms.features import Lexicons
 from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.models.description import LEXICONS
-from coref_transforms.training.encoder.disguises import GenderSwap, lower_case, withhold_layout
-from coref_transforms.training.encoder.lessons import Lesson
+from coref_transforms.training.encoder.augmentation import GenderSwap, lower_case, withhold_layout
 from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
+from coref_transforms.training.encoder.predictions import Prediction
 from coref_transforms.training.encoder.recipe import Recipe, Scheme
 
-_SAMPLED_LESSONS = 60
+_SAMPLED_PREDICTIONS = 60
 
 
 def total_loss(losses: dict[str, Tensor]) -> Tensor:
@@ -32,10 +32,10 @@ class Objective:
         self.network, self.recipe = network, recipe
         self._rules = [recipe.schemes.get(name, Scheme()) for name in network.shape.schemes]
         self._swap = GenderSwap(Lexicons(BUNDLED_MODEL / LEXICONS))
-        taught = [passage.lesson for passage in passages if passage.lesson]
+        taught = [passage.prediction_file for passage in passages if passage.prediction_file]
         if taught:
-            sample = taught[:: max(1, len(taught) // _SAMPLED_LESSONS)]
-            vectors = np.concatenate([Lesson.load(path).vectors for path in sample], dtype="f4")
+            sample = taught[:: max(1, len(taught) // _SAMPLED_PREDICTIONS)]
+            vectors = np.concatenate([Prediction.load(path).vectors for path in sample], dtype="f4")
             # A few of a transformer's dimensions are huge, and would drown the rest.
             self._mean, self._spread = vectors.mean(0), vectors.std(0) + 1e-3
             network.mimic_vectors_of(vectors.shape[1])
@@ -43,11 +43,14 @@ class Objective:
     def losses(self, passages: Sequence[Passage], step: int) -> dict[str, Tensor]:
         network, recipe = self.network.train(), self.recipe
         random = np.random.default_rng([recipe.seed, step])
-        lessons = [Lesson.load(passage.lesson) if passage.lesson else None for passage in passages]
+        predictions = [
+            Prediction.load(passage.prediction_file) if passage.prediction_file else None
+            for passage in passages
+        ]
         layouts, heads, swapped = [], [], []
-        for passage, lesson in zip(passages, lessons, strict=True):
+        for passage, prediction in zip(passages, predictions, strict=True):
             layout = withhold_layout(passage, random)
-            parse = passage.parse or (lesson.parse if lesson else None)
+            parse = passage.parse or (prediction.parse if prediction else None)
             swapped.append(
                 bool(recipe.genders_swapped) and random.random() < recipe.genders_swapped
             )
@@ -61,12 +64,14 @@ class Objective:
         readings = network.read(layouts, windows, heads)
 
         totals: dict[str, Tensor] = {}
-        for reading, passage, lesson, is_swapped in zip(
-            readings, passages, lessons, swapped, strict=True
+        for reading, passage, prediction, is_swapped in zip(
+            readings, passages, predictions, swapped, strict=True
         ):
-            losses = passage_losses(network, reading, passage, lesson, self._rules, random)
-            if lesson and network.mimic and not is_swapped:
-                wanted = network.tensor((lesson.vectors.astype("f4") - self._mean) / self._spread)
+            losses = passage_losses(network, reading, passage, prediction, self._rules, random)
+            if prediction and network.mimic and not is_swapped:
+                wanted = network.tensor(
+                    (prediction.vectors.astype("f4") - self._mean) / self._spread
+                )
                 losses["vectors"] = (network.mimic(reading.vectors) - wanted).square().mean(1).sum()
             for name, loss in losses.items():
                 totals[name] = totals[name] + loss if name in totals else loss

@@ -19,4 +19,4 @@ class Passage:
     partial_chains: list[list[Span]] = field(default_factory=list)  # some mentions are unmarked
     types: dict[Span, str] = field(default_factory=dict)
     verdicts: list[tuple[Span, Span, bool]] = field(default_factory=list)  # do these two corefer?
-    lesson: Path | None = None  # the teacher's labels
+    prediction_file: Path | None = None  # the teacher's labels

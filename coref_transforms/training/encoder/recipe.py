@@ -7,7 +7,17 @@ import json
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    PositiveInt,
+    TypeAdapter,
+    ValidationError,
+    with_config,
+)
 
 from coref_transforms.analysis.encoder import DESCRIPTION_FILE
 from coref_transforms.analysis.windows import STRETCH
@@ -17,9 +27,10 @@ from schemas.analysis import ENTITY_TYPES
 from schemas.errors import CorefbeamError
 
 # In a layer, light subwords are updated like the rest, only read by the rest, or left out.
-LIGHT_ROLES = ("updated", "read", "absent")
+LightRole = Literal["updated", "read", "absent"]
 # With "definite", an indefinite, apposed, modifying or predicated mention may have no antecedent.
-PARTIAL_LINKS = ("none", "definite", "all")
+PartialLinks = Literal["none", "definite", "all"]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 @dataclass
@@ -34,7 +45,7 @@ class Source:
     leave_out: list[str] = field(default_factory=list)  # patterns of file names
     hold_out_every: int = 0  # keep each nth document back, to fit the decoders on
     most_words: int = 0  # take a sample of this size
-    passage_words: int = 1600  # the link loss grows with its square; short ones teach short texts
+    passage_words: PositiveInt = 1600  # the link loss grows with its square
     as_transcripts: bool = False  # only the dialogues, with "Name:" before each turn
     taught: bool = True  # by the teacher, if the recipe has one
     description: str = ""
@@ -46,7 +57,7 @@ class Scheme:
     """How a scheme learns from labels that were not made for it."""
 
     taught_weight: float = 1.0  # what a teacher's labels count for, beside gold ones
-    partial_links: str = "none"  # which links of `partial_chains` it takes: one of PARTIAL_LINKS
+    partial_links: PartialLinks = "none"  # which links of `partial_chains` it takes
 
 
 @dataclass
@@ -59,38 +70,42 @@ class Shape:
     layers: int = 0  # use only the lowest so many; 0 uses all
     frozen_layers: int = 0  # their output is computed once and kept on disk
     adapter_rank: int = 0  # train low-rank changes to the other layers; 0 trains them whole
-    light_subwords: list[str] = field(default_factory=list)  # for each layer, one of LIGHT_ROLES
-    window: int = 256  # subwords
+    light_subwords: list[LightRole] = field(default_factory=list)  # one for each layer
+    window: PositiveInt = 256  # subwords
     exported_window: int = 0  # a shorter one is faster; 0 keeps `window`
     overlap: int = 0
-    subwords_per_word: int = 5
-    link_width: int = 128
-    antecedents: int = 16  # scored for each anchor in training
-    exported_antecedents: int = 8  # once the rough scores are good, more only add time
-    dropout: float = 0.1
+    subwords_per_word: PositiveInt = 5
+    link_width: PositiveInt = 128
+    antecedents: PositiveInt = 16  # scored for each anchor in training
+    exported_antecedents: PositiveInt = 8  # once the rough scores are good, more only add time
+    dropout: Share = 0.1
 
     @property
     def type_names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*ENTITY_TYPES, *self.entity_types]))
 
 
+@with_config(ConfigDict(extra="forbid", strict=True))
 @dataclass
 class Recipe:
     shape: Shape
     sources: dict[str, Source]
-    stages: list[dict[str, float]]  # passes over each source, shuffled together within a stage
+    stages: list[dict[str, NonNegativeFloat]]  # passes over each source, shuffled together
     dev: dict[str, Source] = field(default_factory=dict)
     schemes: dict[str, Scheme] = field(default_factory=dict)
     learning_rate: float = 3e-4
     head_learning_rate: float = 1e-3
-    words_per_step: int = 700
-    lower_cased: float = 0.0  # the share of passages that are shown so
-    genders_swapped: float = 0.0
+    words_per_step: PositiveInt = 700
+    lower_cased: Share = 0.0  # the share of passages that are shown so
+    genders_swapped: Share = 0.0
     start_from: str = ""  # a recipe, a model folder or "accurate", whose network this continues
-    heads_kept: float = 1.0  # the shares of that network that survive pruning
-    neurons_kept: float = 1.0
+    heads_kept: Share = 1.0  # the shares of that network that survive pruning
+    neurons_kept: Share = 1.0
     teacher: str = ""  # the same, for a network that labels whatever a passage lacks
     seed: int = 0
+
+
+_RECIPE = TypeAdapter(Recipe)
 
 
 def exported_settings(model: Model) -> dict[str, Any]:
@@ -121,19 +136,18 @@ def read_recipe(path: Path, descendants: tuple[Path, ...] = ()) -> Recipe:
         raise CorefbeamError(
             f"{path}: cannot read the recipe ({error}). See recipes/ for examples"
         ) from error
-    content["shape"] = _build(Shape, content.get("shape"), path, "[shape]")
+    recipe = _validate({"sources": {}} | content, path)
     related = {
         key: _as_recipe(find_origin(path, name), (*descendants, path.resolve()))
         for key in ("start_from", "teacher")
-        if isinstance(name := content.get(key), str) and name
+        if (name := getattr(recipe, key))
     }
-    for group, kind in (("sources", Source), ("dev", Source), ("schemes", Scheme)):
+    for group in ("sources", "dev", "schemes"):
         tables = dict(getattr(related.get("start_from"), group, {}))
-        for name, table in content.get(group, {}).items():
-            own = _build(kind, table, path, f"[{group}.{name}]")
-            tables[name] = dataclasses.replace(tables.get(name, own), **table)
-        content[group] = tables
-    recipe: Recipe = _build(Recipe, content, path, "the top level")
+        for name, own in getattr(recipe, group).items():
+            changes = {setting: getattr(own, setting) for setting in content[group][name]}
+            tables[name] = dataclasses.replace(tables.get(name, own), **changes)
+        setattr(recipe, group, tables)
     inherited = [name for other in related.values() for name in other.shape.schemes]
     named = [name for source in recipe.sources.values() for name in source.chains]
     recipe.shape.schemes = list(dict.fromkeys([*recipe.shape.schemes, *inherited, *named]))
@@ -153,10 +167,6 @@ def _check(recipe: Recipe, path: Path) -> None:
     used = {*recipe.schemes, *(name for source in recipe.dev.values() for name in source.chains)}
     for name in used - set(recipe.shape.schemes):
         raise CorefbeamError(f"{path}: no source has the scheme {name!r}. Add it to one's `chains`")
-    for choice in {scheme.partial_links for scheme in recipe.schemes.values()} - {*PARTIAL_LINKS}:
-        raise CorefbeamError(f"{path}: partial_links is {choice!r}. Use {', '.join(PARTIAL_LINKS)}")
-    for role in set(recipe.shape.light_subwords) - set(LIGHT_ROLES):
-        raise CorefbeamError(f"{path}: {role!r} in light_subwords. Use {', '.join(LIGHT_ROLES)}")
     if (
         max(recipe.shape.window, recipe.shape.exported_window) * STRETCH + recipe.shape.overlap
         > 1000
@@ -164,19 +174,16 @@ def _check(recipe: Recipe, path: Path) -> None:
         raise CorefbeamError(f"{path}: [shape] window and overlap are too long. Use 768 or less")
 
 
-def _build(kind: type, table: Any, path: Path, where: str) -> Any:
-    fields = {each.name: each for each in dataclasses.fields(kind)}
-    if not isinstance(table, dict):
-        raise CorefbeamError(f"{path}: {where} is missing or is no table. Add it")
-    for name, value in table.items():
-        if name not in fields:
-            raise CorefbeamError(
-                f"{path}: unknown setting {name!r} in {where}. Choose from {', '.join(fields)}"
-            )
-        wanted = {"int": int, "float": int | float, "str": str}.get(str(fields[name].type), object)
-        if not isinstance(value, wanted):  # type: ignore[arg-type]
-            raise CorefbeamError(f"{path}: {name} in {where} must be of type {fields[name].type}")
-    for name, each in fields.items():
-        if name not in table and each.default is each.default_factory:
-            raise CorefbeamError(f"{path}: {where} lacks {name!r}. Add it")
-    return kind(**table)
+def _validate(content: dict[str, Any], path: Path) -> Recipe:
+    try:
+        return _RECIPE.validate_json(json.dumps(content, default=str))
+    except ValidationError as error:
+        first = error.errors()[0]
+        *tables, name = map(str, first["loc"])
+        where = f"[{'.'.join(tables)}]" if tables else "the top level"
+        if first["type"] == "unexpected_keyword_argument":
+            problem = f"unknown setting {name!r} in {where}"
+        else:
+            problem = f"{name!r} in {where} is {first['input']!r:.40}: {first['msg']}"
+            problem = f"{where} lacks {name!r}" if first["type"] == "missing" else problem
+        raise CorefbeamError(f"{path}: {problem}. See docs/training.md for the settings") from error

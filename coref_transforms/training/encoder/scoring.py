@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from coref_transforms.metrics import Counts, count_document, scores
-from coref_transforms.training.encoder.lessons import Lesson, follow_links, predict
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
+from coref_transforms.training.encoder.predictions import Prediction, follow_links, predict
 from coref_transforms.training.encoder.targets import gold_targets
 from schemas.document import Span
 
@@ -20,20 +20,22 @@ def dev_scores(network: Network, passages: Sequence[Passage]) -> dict[str, float
     counts: dict[str, Counts] = defaultdict(Counts)
     hits: dict[str, list[bool]] = defaultdict(list)
     for passage in passages:
-        lesson = predict(network, passage)
+        prediction = predict(network, passage)
         for scheme, chains in passage.chains.items():
-            found = _chains(lesson, network.shape.schemes.index(scheme))
+            found = _chains(prediction, network.shape.schemes.index(scheme))
             counts[scheme] += count_document(chains, found, metrics=["conll"])
         if passage.partial_chains:
-            counts["partial"] += count_document(*_among_heads(passage, lesson), metrics=["conll"])
+            counts["partial"] += count_document(
+                *_among_heads(passage, prediction), metrics=["conll"]
+            )
         if passage.parse:
-            attached = lesson.heads == passage.parse.heads
-            hits["tags"] += (lesson.tags == passage.parse.tags).tolist()
+            attached = prediction.heads == passage.parse.heads
+            hits["tags"] += (prediction.tags == passage.parse.tags).tolist()
             hits["arcs"] += attached.tolist()
-            labelled = attached & (lesson.relations == passage.parse.relations)
+            labelled = attached & (prediction.relations == passage.parse.relations)
             hits["labelled_arcs"] += labelled.tolist()
         for pronoun, name, same in passage.verdicts:
-            chain = next((chain for chain in _chains(lesson, 0) if pronoun in chain), [])
+            chain = next((chain for chain in _chains(prediction, 0) if pronoun in chain), [])
             linked = any(start <= name[1] - 1 < end <= name[1] + 1 for start, end in chain)
             hits["verdicts"].append(linked == same)
     result = {scheme: scores(total)["conll"]["f1"] for scheme, total in counts.items()}
@@ -41,11 +43,13 @@ def dev_scores(network: Network, passages: Sequence[Passage]) -> dict[str, float
     return {name: round(value, 4) for name, value in result.items()}
 
 
-def _among_heads(passage: Passage, lesson: Lesson) -> tuple[list[list[Span]], list[list[Span]]]:
+def _among_heads(
+    passage: Passage, prediction: Prediction
+) -> tuple[list[list[Span]], list[list[Span]]]:
     """The gold chains and the first scheme's, over the anchors that the corpus labels."""
-    gold = gold_targets(passage.partial_chains, lesson.parse).clusters[0]
+    gold = gold_targets(passage.partial_chains, prediction.parse).clusters[0]
     found = np.full(len(gold), -1)
-    found[lesson.anchors] = follow_links(lesson.choices, lesson.links[..., 0].argmax(1))
+    found[prediction.anchors] = follow_links(prediction.choices, prediction.links[..., 0].argmax(1))
     found[gold < 0] = -1
     key, response = (
         [[(word, word + 1) for word in np.flatnonzero(side == n).tolist()] for n in {*side} - {-1}]
@@ -54,9 +58,9 @@ def _among_heads(passage: Passage, lesson: Lesson) -> tuple[list[list[Span]], li
     return key, response
 
 
-def _chains(lesson: Lesson, scheme: int) -> list[list[Span]]:
-    clusters = follow_links(lesson.choices, lesson.links[..., scheme].argmax(1))
-    spans = map(tuple, lesson.spans[lesson.anchors, scheme].tolist())
+def _chains(prediction: Prediction, scheme: int) -> list[list[Span]]:
+    clusters = follow_links(prediction.choices, prediction.links[..., scheme].argmax(1))
+    spans = map(tuple, prediction.spans[prediction.anchors, scheme].tolist())
     chains: dict[int, list[Span]] = defaultdict(list)
     for span, cluster in dict(zip(spans, clusters.tolist(), strict=True)).items():
         chains[cluster].append(span)  # type: ignore[arg-type]

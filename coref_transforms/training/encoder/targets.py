@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coref_transforms.analysis.heads import span_anchors
-from coref_transforms.training.encoder.lessons import Lesson, follow_links
+from coref_transforms.training.encoder.predictions import Prediction, follow_links
 from schemas.analysis import Parse
 from schemas.document import Floats, Ints, Span
 
@@ -43,11 +43,11 @@ def gold_targets(chains: list[list[Span]], parse: Parse) -> Targets:
     return targets
 
 
-def taught_targets(lesson: Lesson, scheme: int, random: np.random.Generator) -> Targets:
+def taught_targets(prediction: Prediction, scheme: int, random: np.random.Generator) -> Targets:
     """Soft targets: several clusterings drawn from the teacher's link probabilities."""
-    clusters = np.full((_SAMPLES, len(lesson.heads)), -1, np.int32)
-    logits = lesson.links[..., scheme] / _TEMPERATURE
+    clusters = np.full((_SAMPLES, len(prediction.heads)), -1, np.int32)
+    logits = prediction.links[..., scheme] / _TEMPERATURE
     for sample in clusters:
         picks = (logits + random.gumbel(size=logits.shape)).argmax(1)
-        sample[lesson.anchors] = follow_links(lesson.choices, picks)
-    return Targets(lesson.mentions[:, scheme], lesson.spans[:, scheme], clusters)
+        sample[prediction.anchors] = follow_links(prediction.choices, picks)
+    return Targets(prediction.mentions[:, scheme], prediction.spans[:, scheme], clusters)

@@ -17,7 +17,7 @@ import torch
 from schemas.errors import CorefbeamError
 
 
-class Team:
+class Workers:
     def __init__(self, optimizer: torch.optim.Optimizer, size: int) -> None:
         self._optimizer, self._size = optimizer, size
         self._taken = multiprocessing.Value("q", 0)

@@ -21,7 +21,7 @@ from schemas.document import Floats, Ints
 
 
 @dataclass
-class Lesson:
+class Prediction:
     sentences: Ints
     tags: Ints
     heads: Ints
@@ -44,7 +44,7 @@ class Lesson:
         unfinished.replace(path)
 
     @classmethod
-    def load(cls, path: Path) -> Lesson:
+    def load(cls, path: Path) -> Prediction:
         with np.load(path) as arrays:
             return cls(**arrays)
 
@@ -52,19 +52,19 @@ class Lesson:
 def label_passages(
     teacher: Network, passages: Sequence[Passage], folder: Path, say: Callable[[str], None]
 ) -> None:
-    """Give each passage its lesson. Those that `folder` already holds are not made again."""
+    """Give each passage its prediction. Those that `folder` already holds are not made again."""
     folder.mkdir(parents=True, exist_ok=True)
     for number, passage in enumerate(passages):
         if number and number % 500 == 0:
             say(f"the teacher has labelled {number} of {len(passages)} passages")
         words = " ".join(passage.layout.words).encode(errors="replace")
-        passage.lesson = folder / f"{hashlib.sha256(words).hexdigest()[:32]}.npz"
-        if not passage.lesson.exists():
-            predict(teacher, passage).save(passage.lesson)
+        passage.prediction_file = folder / f"{hashlib.sha256(words).hexdigest()[:32]}.npz"
+        if not passage.prediction_file.exists():
+            predict(teacher, passage).save(passage.prediction_file)
 
 
 @torch.no_grad()
-def predict(network: Network, passage: Passage) -> Lesson:
+def predict(network: Network, passage: Passage) -> Prediction:
     network.eval()
     shape = network.shape
     windows = make_windows(passage.layout, network.subwords, shape.window, shape.overlap)
@@ -74,7 +74,7 @@ def predict(network: Network, passage: Passage) -> Lesson:
     if len(anchors):
         choices, links = network.link(reading, anchors)
     spans = reading.edges.argmax(3).transpose(1, 2).cpu().numpy() + reading.origins[:, None, None]
-    return Lesson(
+    return Prediction(
         sentences=reading.sentences,
         tags=reading.parse.tags,
         heads=break_cycles(reading.parse.heads),
