@@ -1,8 +1,8 @@
 import pytest
 
 
-@pytest.fixture
-def runner(tmp_path, repository):
+@pytest.fixture(scope="session")
+def make_runner(repository):
     for name in ("torch", "transformers", "onnx"):
         pytest.importorskip(name, reason="the train extra is not installed")
     import torch
@@ -10,4 +10,9 @@ def runner(tmp_path, repository):
     from coref_transforms.training.encoder.run import RecipeRunner
 
     torch.set_num_threads(1)
-    return RecipeRunner(repository / "examples", tmp_path / "work", [].append, "cpu")
+    return lambda folder: RecipeRunner(repository / "examples", folder / "work", [].append, "cpu")
+
+
+@pytest.fixture
+def runner(make_runner, tmp_path):
+    return make_runner(tmp_path)

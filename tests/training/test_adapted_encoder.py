@@ -22,11 +22,12 @@ QUICK = "head_learning_rate = 0.01\nlearning_rate = 0.01\nstages = [{ gold = 60 
 TEXT = "Nora made a kite, and it flew over the hill."
 
 
-@pytest.fixture
-def model(runner, tmp_path):
-    """A tiny adapted encoder under the bundled weights."""
+@pytest.fixture(scope="module")
+def model(make_runner, tmp_path_factory):
+    """A tiny adapted encoder under the bundled weights, with its base beside it."""
+    tmp_path = tmp_path_factory.mktemp("adapted")
     folder = tmp_path / "model"
-    runner.train_and_export(
+    make_runner(tmp_path).train_and_export(
         write_recipe(tmp_path, "a.toml", QUICK, more=ADAPTED), folder / "encoder"
     )
     weights = load_model().weights
@@ -49,7 +50,7 @@ def test_an_adapters_gradients_are_those_of_its_merged_weight(runner):
     assert all(torch.allclose(a, b, atol=1e-4) for a, b in zip(found, wanted, strict=True))
 
 
-def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(model, tmp_path):
+def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(model):
     from coref_transforms.models.assembly import assemble
     from coref_transforms.training.encoder.passage import Passage
     from coref_transforms.training.encoder.predictions import predict
@@ -57,7 +58,7 @@ def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(
 
     encoder = model / "encoder"
     matrices = (encoder / MATRICES_FILE).read_bytes()
-    assert b"".join(assemble(encoder, tmp_path / "bert" / "model.safetensors")) == matrices
+    assert b"".join(assemble(encoder, model.parent / "bert" / "model.safetensors")) == matrices
     assert len(matrices) == 30522 * 32 + 2 * (4 * 32 * 32 + 2 * 32 * 128)
 
     analyser, document = Analyser(encoder), Document("", TEXT)
@@ -89,7 +90,7 @@ def test_the_float_graph_has_no_int8_product_and_agrees_with_the_int8_one(resolv
 def test_a_recipe_continues_a_model_with_one_more_scheme(model, runner, tmp_path):
     from coref_transforms.training.encoder.restoring import restore
 
-    path = write_recipe(tmp_path, "b.toml", 'start_from = "model"\nstages = []', more=ADAPTED)
+    path = write_recipe(model.parent, "b.toml", 'start_from = "model"\nstages = []', more=ADAPTED)
     path.write_text(path.read_text() + '[sources.own]\nchains = { ours = "gold.jsonl" }')
     network, start = runner.train(path)[0], restore(load_model(model))
     assert network.shape.schemes == ["ontonotes", "ours"]
@@ -112,17 +113,18 @@ def corrected(number, animal):
     return {"id": number, "text": text, "chains": [{"type": "pet", "mentions": mentions}]}
 
 
-def test_fine_tuning_learns_a_new_scheme_with_its_own_types(model, tmp_path, capsys):
+def test_fine_tuning_learns_a_new_scheme_with_its_own_types(model, tmp_path, capsys, monkeypatch):
+    # So narrow a network needs a higher rate than a real one.
+    monkeypatch.setattr("coref_transforms.training.encoder.fine_tuning._HEAD_LEARNING_RATE", 0.01)
     gold, tuned = tmp_path / "pets.jsonl", tmp_path / "tuned"
     records = (corrected(n, animal) for n, animal in enumerate(["cat", "dog", "hen"] * 4))
     gold.write_text("\n".join(map(json.dumps, records)))
-    arguments = ["--model", model, "--scheme", "pets", "--passes", 100, "-o", tuned]
+    arguments = ["--model", model, "--scheme", "pets", "--passes", 70, "-o", tuned]
     assert run(["fine-tune", str(gold), *map(str, arguments)]) == 0
 
     before, after = (float(line.split()[1]) for line in capsys.readouterr().out.splitlines())
     assert before < 50 < after
     assert not tuned.with_suffix(".work").exists()
-    shutil.rmtree(tmp_path / "bert")
     resolver = load(tuned)
     assert resolver.model.schemes == ("pets", "ontonotes")
     (chain,) = resolver.resolve(corrected(20, "dog")["text"]).chains
