@@ -17,7 +17,7 @@ from coref_transforms.resolution import Settings, analyse, build_annotation, fin
 from coref_transforms.training.corpora import read_gold
 from coref_transforms.training.edit_confidence import GoldEntities
 from schemas.analysis import RELATIONS, TAGS, Analysis, Parse
-from schemas.annotation import Annotation, Chain, apply_edits
+from schemas.annotation import PRONOUN, Annotation, Chain, Edit, apply_edits
 from schemas.document import Document, Span
 
 FAMILIES = {
@@ -31,6 +31,10 @@ FAMILIES = {
 }
 BARS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 STOP_WORDS = frozenset("the a an of and for in s mr mrs ms dr".split())
+CHANGED_IN_A_NAME = {
+    *FAMILIES,
+    *"my our your another one some several many most both few such".split(),
+}
 RETRIEVED = 10
 K1, B = 1.2, 0.75
 
@@ -64,15 +68,16 @@ class Sample:
             if end - start == 1 and self.analysis.words[start].lower() in FAMILIES
         }
 
-    def is_right(self, span: Span, chain: Chain) -> bool:
-        """Whether a mention that says the chain's name is in the gold chain of these tokens."""
+    def is_right(self, token: int, edit: Edit, chain: Chain) -> bool:
+        """Whether a mention that says what was put in is in the gold chain of the pronoun."""
+        nouns = [mention for mention in chain.mentions if mention.kind != PRONOUN]
         name = set(terms(chain.name or ""))
-        bearers = [
-            (mention.token_start, mention.token_end)
-            for mention in chain.mentions
-            if name <= set(terms(mention.text)) and mention.text.lower() not in FAMILIES
-        ]
-        return self.entities.agree(span, bearers)
+        if name - CHANGED_IN_A_NAME <= set(terms(edit.replacement)):
+            nouns = [mention for mention in nouns if name <= set(terms(mention.text))]
+        else:  # not the chain's name, but the last noun before the pronoun
+            nouns = [mention for mention in nouns if mention.token_start < token][-1:]
+        spans = [(mention.token_start, mention.token_end) for mention in nouns]
+        return self.entities.agree((token, token + 1), spans)
 
 
 class Verdict(NamedTuple):
@@ -93,7 +98,7 @@ def verdicts(sample: Sample, bar: float) -> Iterator[Verdict]:
     for edit in annotation.edits:
         if family := FAMILIES.get(annotation.text[edit.start : edit.end].lower()):
             token = token_at[edit.start]
-            is_right = sample.is_right((token, token + 1), annotation.chains[edit.chain])
+            is_right = sample.is_right(token, edit, annotation.chains[edit.chain])
             yield Verdict(family, edit.confidence or 0.0, is_right, token in wanted)
 
 
@@ -117,16 +122,10 @@ def report_edits(samples: Sequence[Sample]) -> None:
     header = ["Edits", "Right name, %", "Rightly rewritten, %"]
     by_bar = {
         bar: [each for sample in samples for each in verdicts(sample, bar)]
-        for bar in (0.0, default)
+        for bar in sorted({*BARS, default})
     }
     every = by_bar[0.0]
-    rows = (
-        (
-            f"{bar:g}",
-            *figures(by_bar.get(bar) or [v for v in every if v.confidence >= bar], wanted.total()),
-        )
-        for bar in sorted({*BARS, default})
-    )
+    rows = ((f"{bar:g}", *figures(found, wanted.total())) for bar, found in by_bar.items())
     print_table(f"{wanted.total()} pronouns with a name to find", ["Bar", *header], rows)
     rows = (
         (family, *figures([each for each in by_bar[default] if each.family == family], total))

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Determiner, Kind, Pronoun
+from coref_transforms.features.categories import Determiner, Kind
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
 from coref_transforms.resolution.extents import name_extent
 from coref_transforms.resolution.idioms import must_stay
 from coref_transforms.resolution.naming import Name, is_place_of_its_own, name_form
 from coref_transforms.resolution.phrasing import Phrase, Phraser
 from coref_transforms.resolution.verbs import clitic, reflexives, verb_changes
-from coref_transforms.resolution.words import PROPER_TAGS, words_of
+from coref_transforms.resolution.words import PROPER_TAGS, VOICES, words_of
 
 _PLAIN = frozenset("he him she her it they them i me you".split())
 _POSSESSIVE = frozenset("his hers its their theirs my mine your yours".split())
-VOICES = (Pronoun.ME, Pronoun.YOU)
 POINTS_BACK = (Determiner.THE, Determiner.DEMONSTRATIVE)
 
 Change = tuple[int, int, str]
@@ -62,12 +61,6 @@ class Changer:
         return (
             bool(is_subject) and is_noun and words.lower[predicate] in phrase.text.lower().split()
         )
-
-    def says_something(self, head: int) -> bool:
-        """ "Acme is the leader" and "Acme, the leader" would lose their meaning."""
-        words = self._words
-        is_said = words.relations[head] in ("appos", "xcomp") or words.lower[head - 2] == "as"
-        return is_said or bool(words.dependents(head, "cop", "appos"))
 
     def for_name(self, row: int, name: Name, phrase: Phrase) -> list[Change]:
         """A part of the name grows into the whole. Another name stays, as people search for it."""

@@ -1,130 +1,165 @@
-"""The probability that a chain's name is right for one of its mentions.
+"""The probability that a name is right for a mention.
 
-A mention's own confidence is about one link. A name must survive every link between the mention
-and a place where the name is said, so the main evidence is the encoder's probability summed over
-all such paths. A logistic model corrects that by the kind of mention and of name.
+The main evidence is the name's support. A logistic model corrects that by the kind of mention and
+of name.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Animacy, Gender, Kind, Number, Pronoun
+from coref_transforms.features.categories import Animacy, Gender, Kind, Number, Person, Pronoun
 from coref_transforms.features.odds import log_odds, sigmoid
-from coref_transforms.resolution.naming import Name, is_acronym
-from coref_transforms.resolution.words import words_of
+from coref_transforms.resolution.name_support import Support
+from coref_transforms.resolution.naming import Name, nearer_names
+from coref_transforms.resolution.words import THIRD, VOICES
+from schemas.analysis import RELATION
 from schemas.weights import LinearModel
 
-CAUTIOUS_WEIGHTS = {
-    "Bias": -0.3,
-    "Support": 0.5,
-    "SameGender": 0.5,
-    "FewRivals": 1.0,
-    "Evident": 1.0,
-    "Disagrees": -1.5,
-    "It": -0.3,
-    "They": -0.3,
-    "Voice": -0.3,
-    "Description": -0.3,
+USUAL_WEIGHTS = {
+    "Bias": 0.31,
+    "Support": 0.23,
+    "SupportOfNoun": -0.11,
+    "SupportOfVoice": 0.1,
+    "SupportEarlyOn": 0.44,
+    "Together": 0.1,
+    "Refers": 0.13,
+    "SameGender": 0.87,
+    "Rivals": -0.29,
+    "Disagrees": -0.86,
+    "It": -0.19,
+    "They": -0.48,
+    "I": -0.49,
+    "You": 0.16,
+    "Description": 0.68,
+    "OtherName": 0.7,
+    "Evident": 0.55,
+    "Talk": -1.97,
 }
-"""For a model without calibrated edits, and the prior that a calibration starts from."""
+"""For a model without calibrated edits, and the prior that a calibration starts from.
 
-_SURE = 0.98  # a link that no encoder is needed for, such as from a surname to its only bearer
+They were fitted on what the default encoder has not seen of GUM, TNE and CRAFT, and on GUM dev
+and LitBank dev. GUM's non-commercial genres were left out.
+"""
+
 _AROUND = 10  # mentions
-_THIRD = (Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
-_VOICES = (Pronoun.ME, Pronoun.YOU)
+_RECENT = 3  # sentences
+_MOST_RIVALS = 20
 
 
 class Proposal(NamedTuple):
-    """A mention that could be given its chain's name."""
+    """A mention that could be given a name."""
 
     row: int
-    chain: int
+    name: Name
     bearer: int  # the nearest mention that says the name; an earlier one if there is any
+    support: float
+    is_evident: bool
+    rivals: int  # the other people near by whom "he" or "she" could mean
+    is_nearer: bool  # the name is not the chain's, but that of the last noun before a pronoun
 
 
 def propose(
-    table: MentionTable, chains: Sequence[Sequence[int]], names: Sequence[Name | None]
-) -> list[Proposal]:
-    """Pronouns may get any name, but other phrases only a proper one."""
-    is_personal = np.isin(table.pronoun, _THIRD + _VOICES).tolist()
-    is_pronoun = table.is_pronoun.tolist()
-    return [
-        Proposal(row, chain, name.bearers[max(place - 1, 0)])
-        for chain, (rows, name) in enumerate(zip(chains, names, strict=True))
-        if name and name.bearers
-        for row in rows
-        if name.bearers[(place := bisect_left(name.bearers, row)) % len(name.bearers)] != row
-        and (is_personal[row] or (name.is_proper and not is_pronoun[row]))
-    ]
-
-
-def name_confidences(
     table: MentionTable,
     chains: Sequence[Sequence[int]],
     names: Sequence[Name | None],
-    link_confidence: Sequence[float],
-    model: LinearModel,
-) -> dict[int, float]:
-    """By row. `link_confidence` is each mention's own."""
-    proposals = propose(table, chains, names)
+    with_nearer: bool = True,
+) -> Iterator[Proposal]:
+    """Pronouns may get any name, but other phrases only their chain's, if that is proper."""
+    is_personal = np.isin(table.pronoun, THIRD + VOICES).tolist()
+    is_pronoun, support = table.is_pronoun.tolist(), Support(table, names)
+    rivals = _count_rivals(table, chains)
+
+    def proposal(row: int, name: Name, found: float, is_nearer: bool) -> Proposal:
+        bearer = name.bearers[max(bisect_left(name.bearers, row) - 1, 0)]
+        is_evident = row in support.evident and not is_nearer
+        return Proposal(row, name, bearer, found, is_evident, rivals.get(row, 0), is_nearer)
+
+    for rows, name in zip(chains, names, strict=True):
+        if not name or len(name.bearers) in (0, len(rows)):
+            continue
+        bearers = set(name.bearers)
+        for row, found in support.for_chain(rows, name).items():
+            if row not in bearers and (is_personal[row] or name.is_proper and not is_pronoun[row]):
+                yield proposal(row, name, found, is_nearer=False)
+        nearer = nearer_names(table, rows, name) if with_nearer else {}
+        for row, found in support.for_nearer(rows, nearer).items():
+            if is_pronoun[row]:
+                yield proposal(row, nearer[row], found, is_nearer=True)
+
+
+def _count_rivals(table: MentionTable, chains: Sequence[Sequence[int]]) -> dict[int, int]:
+    """For each "he" and "she", the other people of a fitting gender in the sentences before."""
+    entity = {row: chain[0] for chain in chains for row in chain}
+    is_one = (table.animacy == Animacy.ANIMATE) & (table.number == Number.SINGULAR)
+    is_one &= table.person == Person.THIRD
+    counts = {}
+    for family, gender in ((Pronoun.HE, Gender.MALE), (Pronoun.SHE, Gender.FEMALE)):
+        fitting = np.flatnonzero(is_one & np.isin(table.gender, (0, gender)))
+        people = [entity.get(row, row) for row in fitting.tolist()]
+        rows = np.flatnonzero(table.pronoun == family)
+        pasts = np.searchsorted(fitting, rows)
+        firsts = np.searchsorted(table.sentence[fitting], table.sentence[rows] - _RECENT)
+        firsts = np.maximum(firsts, pasts - _MOST_RIVALS)
+        for row, first, past in zip(rows.tolist(), firsts.tolist(), pasts.tolist(), strict=True):
+            counts[row] = len({*people[first:past]} - {entity.get(row)})
+    return counts
+
+
+def name_confidences(
+    table: MentionTable, proposals: Sequence[Proposal], model: LinearModel
+) -> list[float]:
     if not proposals:
-        return {}
-    features = describe(table, chains, names, link_confidence, proposals)
-    odds = weigh(features, model.weights or CAUTIOUS_WEIGHTS)
-    return dict(zip((each.row for each in proposals), sigmoid(odds).tolist(), strict=True))
+        return []
+    return sigmoid(weigh(describe(table, proposals), model.weights or USUAL_WEIGHTS)).tolist()
 
 
 def weigh(features: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
     return np.sum([weights.get(name, 0.0) * column for name, column in features.items()], axis=0)
 
 
-def describe(
-    table: MentionTable,
-    chains: Sequence[Sequence[int]],
-    names: Sequence[Name | None],
-    link_confidence: Sequence[float],
-    proposals: Sequence[Proposal],
-) -> dict[str, np.ndarray]:
+def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np.ndarray]:
     """A column for each feature. Their names are part of the format of a model's weights."""
-    rows, numbers, bearers = np.array(proposals, np.intp).T
-    evidence = _Evidence(table, link_confidence, names)
-    evidence.seed(rows, bearers)
-    for number in dict.fromkeys(numbers.tolist()):
-        if name := names[number]:
-            evidence.follow(chains[number], name)
-    support = log_odds(np.array(evidence.support)[rows])
+    rows, bearers, support, is_evident, rivals = (
+        np.array([getattr(each, field) for each in proposals])
+        for field in ("row", "bearer", "support", "is_evident", "rivals")
+    )
     family, kind = table.pronoun[rows], table.kind[rows]
-    is_noun, is_gendered = kind != Kind.PRONOUN, np.isin(family, (Pronoun.HE, Pronoun.SHE))
+    is_noun, is_third = kind != Kind.PRONOUN, np.isin(family, THIRD)
+    is_gendered = np.isin(family, (Pronoun.HE, Pronoun.SHE))
+    is_linked = is_third & ~is_evident
+    nouns_so_far = np.maximum(np.cumsum(~table.is_pronoun)[rows], 1)
     columns = {
         "Bias": np.ones(len(rows)),
-        "Support": support,
-        "SupportOfNoun": support * is_noun,
-        "WeakestLinkOfNoun": log_odds(np.array(evidence.weakest)[rows]) * is_noun,
+        "Support": log_odds(support),
+        "SupportOfNoun": log_odds(support) * is_noun,
+        "SupportOfVoice": log_odds(support) * np.isin(family, VOICES),
+        "SupportEarlyOn": log_odds(support) * is_third / np.sqrt(nouns_so_far),
+        "Together": log_odds(table.links.together(rows, bearers)) * is_linked,
+        "Refers": log_odds(table.mentions.scores[rows]) * is_linked,
         "SameGender": is_gendered & (table.gender[rows] == table.gender[bearers]),
-        "Disagrees": _disagree(table, rows, bearers),
+        "Rivals": np.log1p(rivals),
+        "Disagrees": _disagree(table, rows, bearers) | _cannot_speak(table, rows, bearers),
         "It": family == Pronoun.IT,
         "They": family == Pronoun.THEY,
-        "Voice": np.isin(family, _VOICES),
+        "I": family == Pronoun.ME,
+        "You": family == Pronoun.YOU,
         "Description": is_noun & (kind != Kind.NAME),
         "OtherName": kind == Kind.NAME,
-        "Evident": np.isin(rows, evidence.evident),
-        "NameFollows": bearers > rows,
-        "FewRivals": 1 / np.sqrt(np.maximum(np.cumsum(~table.is_pronoun)[rows], 1)),
-        "Talk": _share_of_voices(table, rows),
+        "Evident": is_evident,
+        "Talk": _share_of_voices(table, rows) * is_third,
     }
     return {name: column.astype(float) for name, column in columns.items()}
 
 
 def _share_of_voices(table: MentionTable, rows: np.ndarray) -> np.ndarray:
     """Of the mentions around each. In talk, "it" and "they" often mean what was never named."""
-    voices = np.append(0, np.cumsum(np.isin(table.pronoun, (*_VOICES, Pronoun.WE))))
+    voices = np.append(0, np.cumsum(np.isin(table.pronoun, (*VOICES, Pronoun.WE))))
     first, past = np.maximum(rows - _AROUND, 0), np.minimum(rows + _AROUND, len(table))
     return (voices[past] - voices[first]) / (2 * _AROUND)
 
@@ -142,97 +177,10 @@ def _disagree(table: MentionTable, rows: np.ndarray, bearers: np.ndarray) -> np.
     )
 
 
-class _Evidence:
-    """For each mention: `support`, that the links reach the name, and the `weakest` link there."""
-
-    def __init__(
-        self, table: MentionTable, link_confidence: Sequence[float], names: Sequence[Name | None]
-    ) -> None:
-        self._table, self._words, self._link_confidence = table, words_of(table), link_confidence
-        self.support = [0.0] * len(table)
-        self.weakest = [1.0] * len(table)
-        self.evident: list[int] = []
-        # By head, so that a link to the same phrase with other bounds counts too.
-        candidates, known = table.analysis.candidates, table.mentions.candidates
-        self._heads: list[int] = table.head.tolist()
-        self._antecedents: list[list[int]] = [[] for _ in self._heads]
-        if candidates.antecedents.size:
-            self._antecedents = candidates.heads[candidates.antecedents[known]].tolist()
-        self._scores: list[list[float]] = table.links.scores.tolist()
-        self._chains_with_word = Counter(
-            word for name in names if name and name.is_proper for word in set(table.names[name.row])
-        )
-
-    def seed(self, rows: np.ndarray, bearers: np.ndarray) -> None:
-        """The encoder's own sum covers paths through other chains, and a name that comes later."""
-        together = self._table.links.together(rows, bearers).tolist()
-        for row, probability in zip(rows.tolist(), together, strict=True):
-            self.support[row] = probability
-
-    def follow(self, chain: Sequence[int], name: Name) -> None:
-        support, weakest, bearers = self.support, self.weakest, set(name.bearers)
-        by_head: dict[int, float] = {}
-        previous = -1
-        for row in chain:
-            if row in bearers:
-                support[row] = 1.0
-            elif self._is_evident(row, name):
-                support[row] = weakest[row] = _SURE
-                self.evident.append(row)
-            else:
-                links = zip(self._antecedents[row], self._scores[row], strict=False)
-                reached = sum(score * by_head.get(head, 0.0) for head, score in links)
-                support[row] = min(max(support[row], reached), 1.0)
-                weakest[row] = min(self._link_confidence[row], weakest[previous])
-                if (
-                    previous >= 0
-                    and self._is_lone_possessive(row)
-                    and not self._has_rival(row, chain)
-                ):
-                    support[row] = _SURE * support[previous]
-                    weakest[row] = min(_SURE, weakest[previous])
-            by_head[self._heads[row]], previous = support[row], row
-        self._follow_speakers(chain)
-
-    def _is_evident(self, row: int, name: Name) -> bool:
-        """A short form or acronym that no other chain's name could account for."""
-        short, full = self._table.names[row], self._table.names[name.row]
-        if not short or not name.is_proper:
-            return False
-        is_part = set(short) <= set(full) and any(self._chains_with_word[w] == 1 for w in short)
-        return is_part or is_acronym(short, tuple(self._words.lower[name.start : name.end]))
-
-    def _is_lone_possessive(self, row: int) -> bool:
-        """As in "the bag was hers". Corpora hardly mark these, so the encoder has no opinion."""
-        words, head = self._words, self._heads[row]
-        word = words.lower[head]
-        return word in ("hers", "theirs") or (
-            word == "his" and words.relations[head] != "nmod:poss"
-        )
-
-    def _has_rival(self, row: int, chain: Sequence[int]) -> bool:
-        """Whether this sentence or the last names another whom the pronoun could mean."""
-        table = self._table
-        nearby = np.arange(np.searchsorted(table.sentence, table.sentence[row] - 1), row)
-        nearby = nearby[(table.end[nearby] <= table.start[row]) & (table.person[nearby] == 3)]
-        fits = table.number[nearby] == table.number[row]
-        if table.gender[row]:
-            fits &= table.animacy[nearby] == Animacy.ANIMATE
-            fits &= np.isin(table.gender[nearby], (0, table.gender[row]))
-            fits &= (
-                table.is_name[nearby] | (table.gender[nearby] > 0) | (table.determiner[nearby] > 0)
-            )
-        return not np.isin(nearby[fits], chain).all()
-
-    def _follow_speakers(self, chain: Sequence[int]) -> None:
-        """A quoted "I" is as sure as its speaker, who may be named only after it."""
-        table = self._table
-        voices = [row for row in chain if table.pronoun[row] == Pronoun.ME]
-        if not voices:
-            return
-        members = set(chain)
-        for row in voices:
-            speaker = int(table.quoted_speaker[row])
-            if speaker in members:
-                self.support[row] = max(self.support[row], _SURE * self.support[speaker])
-                self.weakest[row] = min(_SURE, self.weakest[speaker])
+def _cannot_speak(table: MentionTable, rows: np.ndarray, bearers: np.ndarray) -> np.ndarray:
+    """ "I" is neither the letter that says it, nor someone whom the same voice has called."""
+    speakers = table.analysis.speakers[table.head]
+    is_called = table.relation[bearers] == RELATION["vocative"]
+    is_called &= (table.quote[rows] == table.quote[bearers]) & (speakers[rows] == speakers[bearers])
+    is_thing = table.animacy[bearers] == Animacy.INANIMATE
+    return (table.pronoun[rows] == Pronoun.ME) & (is_called | is_thing)

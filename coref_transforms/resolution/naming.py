@@ -12,7 +12,7 @@ from coref_transforms.features.categories import Determiner, Kind
 from coref_transforms.features.person_names import TITLES
 from coref_transforms.features.pronouns import DETERMINERS
 from coref_transforms.resolution.extents import description_extent, name_extent
-from coref_transforms.resolution.words import Words, words_of
+from coref_transforms.resolution.words import THIRD, Words, words_of
 from schemas.analysis import ENTITY_TYPE
 from schemas.document import Span
 
@@ -40,8 +40,10 @@ class Name(NamedTuple):
 def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | None:
     """The fullest form of the most frequent proper name, or else a fit description."""
     name = find_name(table, rows)
-    if name is None:
-        return None
+    return name and spelt(table, name, text)
+
+
+def spelt(table: MentionTable, name: Name, text: str) -> Name:
     spelling = " ".join("".join(words_of(table).spell(text, name.start, name.end)).split())
     return name._replace(text=_cleaned(spelling))
 
@@ -72,6 +74,36 @@ def find_name(table: MentionTable, rows: Sequence[int]) -> Name | None:
     if start <= head and (is_long or any(map(_DEBRIS.search, words.text[start:end]))):
         end = head + 1
     return Name("", nouns[0], start, end)
+
+
+def nearer_names(table: MentionTable, chain: Sequence[int], name: Name) -> dict[int, Name]:
+    """The nouns that do not say a chain's name, and the third-person pronouns that follow each.
+
+    "He" may surely be "the stranger" while it is doubtful who the stranger is.
+    """
+    words, bearers = words_of(table), set(name.bearers)
+    alike: dict[tuple[str, ...], list[int]] = {}
+    nouns: dict[int, int] = {}  # by pronoun
+    last = -1
+    for row in chain:
+        if table.kind[row] != Kind.PRONOUN:
+            is_fit = row not in bearers and not says_something(words, int(table.head[row]))
+            last = row if is_fit else -1
+            if is_fit:
+                alike.setdefault(table.words[row], []).append(row)
+        elif last >= 0 and table.pronoun[row] in THIRD and table.quote[last] == table.quote[row]:
+            nouns[row] = last
+    found: dict[int, Name] = {}
+    for said in dict.fromkeys(table.words[noun] for noun in nouns.values()):
+        if nearer := find_name(table, alike[said]):
+            found |= dict.fromkeys(nearer.bearers, nearer)
+    return found | {row: found[noun] for row, noun in nouns.items() if noun in found}
+
+
+def says_something(words: Words, head: int) -> bool:
+    """ "Acme is the leader" and "Acme, the leader" say what something is, and do not name it."""
+    is_said = words.relations[head] in ("appos", "xcomp") or words.lower[head - 2] == "as"
+    return is_said or bool(words.dependents(head, "cop", "appos"))
 
 
 def chain_type(table: MentionTable, rows: Sequence[int]) -> str:

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Kind
-from coref_transforms.resolution.changes import POINTS_BACK, VOICES, Change, Changer
-from coref_transforms.resolution.naming import Name
+from coref_transforms.resolution.changes import POINTS_BACK, Change, Changer
+from coref_transforms.resolution.naming import Name, says_something, spelt
 from coref_transforms.resolution.phrasing import Phrase, Phraser
-from coref_transforms.resolution.words import words_of
+from coref_transforms.resolution.words import VOICES, words_of
 from schemas.annotation import Edit, EditList, Naming, apply_edits
 from schemas.document import Span
 
@@ -21,6 +21,7 @@ class Rewriter:
     """`confidences` holds the mentions that may get a name, by row; by default all may.
 
     `speakers` holds the names, with their confidences, that a transcript's labels give.
+    `nearer` holds what a pronoun gets in resolved text where its chain's name is not sure enough.
     """
 
     def __init__(
@@ -31,6 +32,7 @@ class Rewriter:
         *,
         confidences: Mapping[int, float] | None = None,
         speakers: Mapping[int, tuple[str, float]] | None = None,
+        nearer: Mapping[int, tuple[Name, float]] | None = None,
         least: float = 0.0,
         glosses: bool = False,
         quotations: bool = False,
@@ -44,6 +46,7 @@ class Rewriter:
             confidences = dict.fromkeys(range(len(table)), 1.0)
         self._confidences = {row: p for row, p in confidences.items() if p >= least}
         self._speakers = {r: found for r, found in (speakers or {}).items() if found[1] >= least}
+        self._nearer = {r: found for r, found in (nearer or {}).items() if found[1] >= least}
         self._least, self._verbatim = least, verbatim
         self._heads: list[int] = table.head.tolist()
         self._names: dict[int, tuple[Name, float]] = {}  # of pronouns, by token
@@ -55,7 +58,7 @@ class Rewriter:
         chosen = EditList()
         for row, chain, name in self._mentions(chains, names):
             if self._is_resolved(row, name):
-                chosen.add(self._edits(row, chain, name, keeps_words=False))
+                chosen.add(self._edits(row, chain, name, in_excerpt=False))
         edits = chosen.in_order()
         return apply_edits(self._text, edits), edits
 
@@ -67,16 +70,20 @@ class Rewriter:
         Where a chain has no proper name, any of its descriptions is name enough.
         """
         table, words, namings = self._table, self._words, []
-        bearers = {row for name in names if name for row in name.bearers}
+        bearers = {row for name in names if name and self._is_said(name) for row in name.bearers}
         for row, chain, name in self._mentions(chains, names):
             is_enough = row in bearers or (
-                name and not name.is_proper and not table.is_pronoun[row]
+                name and not (name.is_proper or table.is_pronoun[row]) and name.row in bearers
             )
-            edits = [] if is_enough else self._edits(row, chain, name, keeps_words=True)
+            edits = [] if is_enough else self._edits(row, chain, name, in_excerpt=True)
             if is_enough or edits:
                 start, end = words.starts[table.start[row]], words.ends[table.core_end[row] - 1]
                 namings.append(Naming(start, end, chain, edits))
         return namings
+
+    def _is_said(self, name: Name) -> bool:
+        """The name that the user's aliases prefer may be nowhere in the text."""
+        return not self._table.aliases or spelt(self._table, name, self._text) == name
 
     def _mentions(
         self, chains: Sequence[Sequence[int]], names: Sequence[Name | None]
@@ -102,15 +109,22 @@ class Rewriter:
         points_back = table.kind[row] == Kind.DEFINITE and table.determiner[row] in POINTS_BACK
         return self._descriptions and points_back and bool(name and name.is_proper)
 
-    def _edits(self, row: int, chain: int, name: Name | None, keeps_words: bool) -> list[Edit]:
-        """With `keeps_words`, a phrase that says more than "the company" does gets a gloss."""
+    def _edits(self, row: int, chain: int, name: Name | None, in_excerpt: bool) -> list[Edit]:
+        """In an excerpt, a phrase that says more than "the company" does gets a gloss."""
         if self._table.quote[row] >= 0 and not (self._glosses or self._quotations):
             return []
         if row in self._speakers:
             label, confidence = self._speakers[row]
             changes = self._changer.for_pronoun(row, Phrase(label))
         elif name and row in self._confidences:
-            changes, confidence = self._changes(row, name, keeps_words)
+            changes, confidence = self._changes(row, name, self._confidences[row], in_excerpt)
+        elif name and in_excerpt and row in name.bearers:
+            changes, confidence = self._changes(row, name, 1.0, in_excerpt)
+        elif row in self._nearer and not in_excerpt:
+            name, confidence = self._nearer[row]
+            changes, confidence = self._changes(
+                row, spelt(self._table, name, self._text), confidence, in_excerpt
+            )
         else:
             return []
         if any(self._is_verbatim(start, end) for start, end, _ in changes):
@@ -118,14 +132,16 @@ class Rewriter:
         confidence = max(round(confidence, 3), self._least)
         return [Edit(*change, chain, confidence) for change in sorted(changes)]
 
-    def _changes(self, row: int, name: Name, keeps_words: bool) -> tuple[list[Change], float]:
-        table, head, confidence = self._table, self._heads[row], self._confidences[row]
+    def _changes(
+        self, row: int, name: Name, confidence: float, keeps_words: bool
+    ) -> tuple[list[Change], float]:
+        table, head = self._table, self._heads[row]
         phrase = self._phrase(name, head, confidence, _DEEPEST)
-        if phrase is None or name.start <= head < name.end:
+        if phrase is None or (name.start <= head < name.end and row not in name.bearers):
             return [], 0.0
         if table.is_pronoun[row]:
             changes = self._changer.for_pronoun(row, phrase)
-        elif self._changer.says_something(head):
+        elif says_something(self._words, head):
             changes = []
         elif table.names[row]:
             changes = self._changer.for_name(row, name, phrase)

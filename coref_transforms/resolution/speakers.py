@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Pronoun
+from coref_transforms.resolution.name_support import SURE
 from coref_transforms.resolution.naming import Name
-from coref_transforms.resolution.words import words_of
+from coref_transforms.resolution.words import VOICES, words_of
 
-_SURE = 0.98  # not 1, since people report others' words without quotation marks
 _WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?<!\bMac)(?=[A-Z])")  # as in "NoraVance"
 _NAMES_NO_ONE = re.compile(r"(?:speaker|spk|unknown|unidentified|\w)?[\W\d]*", re.IGNORECASE)
 
@@ -30,9 +30,9 @@ def speaker_names(
         speakers = {table.participant[row] for row in rows if table.pronoun[row] != Pronoun.YOU}
         for row in rows:
             family, participant = table.pronoun[row], table.participant[row]
-            if family not in (Pronoun.ME, Pronoun.YOU) or not 0 <= participant < len(labels):
+            if family not in VOICES or not 0 <= participant < len(labels):
                 continue
-            label, confidence = labels[participant], _SURE
+            label, confidence = labels[participant], SURE  # people also quote without marks
             if family == Pronoun.YOU:
                 # "You" is often anyone at all, so the decoder must have joined it to the speaker.
                 if participant not in speakers or words.lower[table.head[row] + 1] == "know":

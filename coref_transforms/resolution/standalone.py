@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from coref_transforms.features import MentionTable
 from coref_transforms.resolution.chunking import chunk_ranges
-from coref_transforms.resolution.edit_confidence import name_confidences
+from coref_transforms.resolution.edit_confidence import name_confidences, propose
 from coref_transforms.resolution.naming import Name
 from coref_transforms.resolution.rewriting import Rewriter
 from coref_transforms.resolution.settings import Settings
@@ -25,11 +25,15 @@ def add_rewrites(
     settings: Settings,
 ) -> None:
     """`chains` and `names` are in the order of the annotation's chains."""
+    is_resolved = settings.resolved_text or settings.resolve_descriptions
+    proposals = list(propose(table, chains, names, with_nearer=is_resolved))
+    rated = list(zip(proposals, name_confidences(table, proposals, calibration), strict=True))
     rewriter = Rewriter(
         table,
         annotation.text,
         settings.resolve_descriptions,
-        confidences=name_confidences(table, chains, names, link_confidence, calibration),
+        confidences={each.row: confidence for each, confidence in rated if not each.is_nearer},
+        nearer={each.row: (each.name, confidence) for each, confidence in rated if each.is_nearer},
         speakers=speaker_names(table, chains, names, link_confidence),
         least=settings.resolve_confidence,
         glosses=settings.resolve_style == "gloss",
@@ -37,7 +41,7 @@ def add_rewrites(
         verbatim=annotation.document.verbatim,
     )
     annotation.namings = rewriter.namings(chains, names)
-    if settings.resolved_text or settings.resolve_descriptions:
+    if is_resolved:
         annotation.resolved_text, annotation.edits = rewriter.rewrite(chains, names)
     if settings.chunk_words:
         ranges = chunk_ranges(

@@ -6,11 +6,14 @@ from collections.abc import Container
 from functools import cached_property
 
 from coref_transforms.features import MentionTable
+from coref_transforms.features.categories import Pronoun
 from coref_transforms.features.table import per_table
 from schemas.analysis import RELATIONS, TAGS, Analysis
 
 PROPER_TAGS = ("NNP", "NNPS")
 PLURAL_TAGS = ("NNS", "NNPS")
+THIRD = (Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
+VOICES = (Pronoun.ME, Pronoun.YOU)
 STYLES = frozenset(
     "Majesty Majesties Highness Holiness Excellency Eminence Grace Honour Honor Lordship "
     "Ladyship".split()

@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from coref_transforms.decoders import DecoderSettings, Scorers, confidences, decode
+from coref_transforms.decoders import DecoderSettings, Scorers, decode
 from coref_transforms.features import Lexicons, MentionTable
 from coref_transforms.mentions import detect_mentions
-from coref_transforms.resolution.edit_confidence import CAUTIOUS_WEIGHTS, describe, propose, weigh
+from coref_transforms.resolution.edit_confidence import USUAL_WEIGHTS, describe, propose, weigh
 from coref_transforms.resolution.naming import find_name
 from coref_transforms.training.maxent import fit_maxent
 from schemas.analysis import RELATION, Analysis, Labelled
 from schemas.document import Span
 from schemas.weights import LinearModel, SchemeWeights
 
-_PENALTY = 3.0
+# Wrong names come in runs along a chain, so that a few documents prove less than they seem to.
+_PENALTY = 300.0
 _FEWEST = 30  # wrong names, and right ones; with fewer, the bias would be noise
 _DIGITS = 4
 
@@ -67,18 +68,17 @@ def edit_instances(
         table = MentionTable(analysis, mentions, lexicons)
         chains = [rows for rows in decode(table, scorers, DecoderSettings()).chains if rows[1:]]
         names = [find_name(table, rows) for rows in chains]
-        if not (proposals := propose(table, chains, names)):
+        if not (proposals := list(propose(table, chains, names))):
             continue
         entities = GoldEntities(analysis, gold)
         own = [entities.of((start, end)) for start, end in mentions.spans.tolist()]
-        named = [{own[row] for row in name.bearers} - {None} if name else set() for name in names]
-        link_confidence = confidences(table, chains, scorers.confidence).tolist()
-        features = describe(table, chains, names, link_confidence, proposals)
-        yield features, [own[row] in named[chain] for row, chain, _ in proposals]
+        bearers = {each.name.row: each.name.bearers for each in proposals}
+        named = {name: {own[row] for row in rows} - {None} for name, rows in bearers.items()}
+        yield describe(table, proposals), [own[p.row] in named[p.name.row] for p in proposals]
 
 
 def fit_instances(instances: Sequence[tuple[dict[str, np.ndarray], list[bool]]]) -> LinearModel:
-    """The penalty pulls toward the cautious weights, which so decide what the data does not."""
+    """The penalty pulls toward the usual weights, which so decide what the data does not."""
     labels = np.array([label for _, found in instances for label in found], bool)
     if min(labels.sum(), (~labels).sum()) < _FEWEST:
         return LinearModel({})
@@ -88,9 +88,9 @@ def fit_instances(instances: Sequence[tuple[dict[str, np.ndarray], list[bool]]])
         np.column_stack([features[name] for name in names]),
         labels,
         penalty=_PENALTY,
-        offsets=weigh(features, CAUTIOUS_WEIGHTS),
+        offsets=weigh(features, USUAL_WEIGHTS),
     )
     fitted = {"Bias": bias, **dict(zip(names, changes.tolist(), strict=True))}
     return LinearModel(
-        {name: round(CAUTIOUS_WEIGHTS.get(name, 0.0) + w, _DIGITS) for name, w in fitted.items()}
+        {name: round(USUAL_WEIGHTS.get(name, 0.0) + w, _DIGITS) for name, w in fitted.items()}
     )

@@ -23,6 +23,7 @@ from coref_transforms.archive.stored import annotations_to_batch, batch_to_annot
 from schemas.arrow import ARCHIVE_SCHEMAS, RECORD_SCHEMA
 from schemas.document import Document
 from tests.archive.samples import plain, sample_annotation
+from tests.commands import FIXTURES, parts
 
 STAMP = Stamp("abc", {"name": "english"}, {"scheme": "gum"})
 
@@ -69,8 +70,9 @@ def test_annotations_compare_by_content():
     assert changed != sample_annotation(seed=1, given=True)
 
 
-def test_records_of_version_1_open_whole_and_can_be_written_again(tmp_path, repository):
-    folder = repository / "tests" / "fixtures" / "archive-v1"
+@pytest.mark.parametrize("name", ["archive-v1", "resolved-v1/parquet"])
+def test_records_of_version_1_open_whole_and_can_be_written_again(tmp_path, name):
+    folder = FIXTURES / name
     items = list(read_output(folder))
     assert plain(list(read_part(write(tmp_path, items)))) == plain(items)
     columns = ARCHIVE_SCHEMAS[1]
@@ -79,9 +81,19 @@ def test_records_of_version_1_open_whole_and_can_be_written_again(tmp_path, repo
         pa.Table.from_pylist(annotations_to_batch(items).to_pylist(), columns).to_pylist() == rows
     )
 
-    lines = tmp_path / "part-1.jsonl"
-    lines.write_text("\n".join(json.dumps(row | {"metadata": {}}) for row in rows))
-    assert [item.chains for item in read_part(lines)] == [item.chains for item in items]
+
+def test_json_lines_of_version_1_open_whole():
+    def without_new_fields(new, old):
+        if isinstance(old, dict):
+            return {key: without_new_fields(new[key], value) for key, value in old.items()}
+        if isinstance(old, list):
+            return [without_new_fields(*pair) for pair in zip(new, old, strict=True)]
+        return new
+
+    [part] = parts(FIXTURES / "resolved-v1" / "jsonl")
+    [item], stored = read_part(part), json.loads(part.read_text())
+    assert without_new_fields(annotation_record(item), stored) == stored
+    assert [edit.confidence for edit in item.edits] == [None] * 4
 
 
 def test_parquet_and_json_lines_hold_the_same_fields(tmp_path):

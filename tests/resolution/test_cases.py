@@ -38,6 +38,22 @@ def test_cases_that_users_reported(resolver, shared_data, number):
     assert annotation.resolved_text == case.get("resolved", annotation.resolved_text)
 
 
+def test_resolved_text_that_users_reported(resolver, shared_data):
+    """A case may fail only because its chain is wrong, and few do."""
+    lines = (shared_data.parent / "cases" / "more-user-cases.jsonl").read_text().splitlines()
+    cases = [case for case in map(json.loads, lines) if "resolved" in case]
+    wrong_chains = []
+    for case in cases:
+        found = resolver.resolve(case["text"])
+        pairs = [[chain_at(found, *span) for span in pair] for pair in case.get("same", [])]
+        is_named = any(chain.aliases and chain.pronouns for chain in found.chains)
+        if all(one == other is not None for one, other in pairs) and (pairs or is_named):
+            assert found.resolved_text in case["resolved"]
+        else:
+            wrong_chains.append(case["id"])
+    assert len(wrong_chains) < len(cases) / 5, wrong_chains
+
+
 # The two sentences are quoted by Stoyanov and Eisner (2012), in section 4.4.
 def test_conflicting_names_stay_apart(resolver):
     annotation = resolver.resolve(

@@ -1,11 +1,12 @@
 import json
 import pickle
+import runpy
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coref_transforms import CorefbeamError, Document
+from coref_transforms import CorefbeamError, Document, load
 from coref_transforms.api import Resolver
 from coref_transforms.archive.stored import annotations_to_batch, batch_to_annotations
 from coref_transforms.resolution import Settings
@@ -14,7 +15,7 @@ from coref_transforms.resolution.naming import choose_name
 from coref_transforms.resolution.rewriting import Rewriter
 from coref_transforms.resolution.speakers import speaker_names
 from schemas.annotation import Annotation, Chain, Mention
-from tests.commands import corefbeam
+from tests.commands import FIXTURES, corefbeam, parts
 from tests.resolution.handmade import table_and_text
 
 NORA = "[Nora/NNP Vance/NNP///person] came ./."
@@ -122,13 +123,33 @@ def test_chunks_and_excerpts_survive_an_archive(resolver):
         assert copy.excerpt(second.start, second.end) == second
 
 
-def test_rescore_adds_chunks_and_glosses(tmp_path):
-    (tmp_path / "a.txt").write_text(STORY)
-    corefbeam("annotate", tmp_path / "a.txt", "-o", tmp_path / "first")
+def test_rescore_adds_chunks_and_glosses_to_an_archive_of_the_first_release(tmp_path):
     options = ("--format", "jsonl", "--chunk-words", 12, "--resolve-style", "gloss")
-    corefbeam("rescore", tmp_path / "first", "-o", tmp_path / "second", *options)
-    [part] = (tmp_path / "second" / "documents").iterdir()
-    assert json.loads(part.read_text())["chunks"][1]["text"].startswith("Her [Nora Vance's] cus")
+    corefbeam("rescore", FIXTURES / "resolved-v1" / "parquet", "-o", tmp_path, *options)
+    [part] = parts(tmp_path)
+    assert json.loads(part.read_text())["chunks"][1]["text"].startswith("Her [Nora Vance's] bro")
+
+
+def test_a_chunk_gets_the_name_that_the_users_aliases_prefer():
+    resolver = load(aliases={"Acme Corporation": ["Big Red"]}, chunk_words=5)
+    first, second = resolver.resolve("Big Red opened a plant. It hired nine people.").chunks
+    assert first.text == "Big Red [Acme Corporation] opened a plant."
+    assert second.text == "Acme Corporation hired nine people."
+
+
+def test_a_gloss_names_the_speaker_of_a_quotation_and_whom_they_call(resolver):
+    text = '"I trust you, Tom," said Nora Vance.'
+    found = Resolver(resolver.model, Settings(resolved_text=True, resolve_style="gloss"))
+    assert found.resolve(text).resolved_text.startswith('"I [Nora Vance] trust you [Tom], Tom,"')
+
+
+def test_the_example_feeds_a_splitters_ranges(resolver, repository, examples):
+    pytest.importorskip("langchain_text_splitters")
+    split = runpy.run_path(repository / "examples" / "own_splitter.py")["split"]
+    first, second = split(resolver.resolve((examples / "bakery.txt").read_text()))
+    assert first.page_content.startswith("Ines Marlowe runs")
+    assert "Ines Marlowe wanted" in second.page_content
+    assert "Ines Marlowe" in second.metadata["entities"]
 
 
 def applied(text, edits, start=0, end=None):

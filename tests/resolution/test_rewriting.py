@@ -1,6 +1,8 @@
 import pytest
 
-from tests.resolution.handmade import rewrite
+from coref_transforms.resolution.naming import choose_name, nearer_names
+from coref_transforms.resolution.rewriting import Rewriter
+from tests.resolution.handmade import rewrite, table_and_text
 
 HELENA = "[Helena/NNP///person] left/VBD ./."
 ACME = "[Acme/NNP///organization] grew/VBD ./."
@@ -174,6 +176,15 @@ def test_descriptions_are_replaced_on_request_unless_they_say_something():
         rewrite(ACME, "is/VBZ/3/cop [the/DT/3/det leader/NN/0/root]", descriptions=True)
         == "is the leader"
     )
+
+
+def test_a_pronoun_gets_the_last_noun_where_only_that_is_sure():
+    table, text = table_and_text(HELENA, "[A/DT stranger/NN] came ./.", "[She/PRP] sat")
+    name = choose_name(table, range(3), text)
+    nearer = {2: (nearer_names(table, range(3), name)[2], 0.9)}
+    for confidence, wanted in ((0.8, "Helena sat"), (0.5, "The stranger sat")):
+        rewriter = Rewriter(table, text, confidences={2: confidence}, nearer=nearer, least=0.7)
+        assert rewriter.rewrite([range(3)], [name])[0].endswith(wanted)
 
 
 def test_markup_is_never_edited():
