@@ -38,6 +38,9 @@ CHANGED_IN_A_NAME = {
 RETRIEVED = 10
 K1, B = 1.2, 0.75
 
+Query = tuple[str, ...]
+Hits = set[tuple[Query, int]]
+
 
 class Sample:
     """A document with gold chains, analysed once and annotated under any settings."""
@@ -148,8 +151,11 @@ def report_edits(samples: Sequence[Sample]) -> None:
     print_table("Calibration", ["Confidence", "Edits", "Mean, %", "Right name, %"], rows)
 
 
-def gold_name(sample: Sample, chain: Sequence[Span]) -> tuple[str, ...]:
-    """The longest run of proper nouns around the head of one of the entity's mentions."""
+def gold_name(sample: Sample, chain: Sequence[Span]) -> Query:
+    """The longest run of proper nouns around the head of one of the entity's mentions.
+
+    Of equally long ones, the most frequent.
+    """
     names = [()]
     for start, end in chain:
         first = head = sample.entities.head((start, end))
@@ -160,11 +166,11 @@ def gold_name(sample: Sample, chain: Sequence[Span]) -> tuple[str, ...]:
             while past < end and sample.tags[past].startswith("NNP"):
                 past += 1
             names.append(tuple(terms(" ".join(sample.analysis.words[first:past]))))
-    return max(names, key=len)
+    return max(names, key=lambda name: (len(name), names.count(name)))
 
 
-def search(chunks: Sequence[str], queries: Sequence[tuple[str, ...]]) -> list[set[int]]:
-    """For each query, the best chunks by BM25 among those that share a word with it."""
+def search(chunks: Sequence[str], queries: Sequence[Query], every_word: bool) -> Hits:
+    """For each query, the best chunks by BM25 among those that hold any of its words, or all."""
     counts = [Counter(terms(chunk)) for chunk in chunks]
     mean_length = sum(each.total() for each in counts) / len(counts)
     postings = defaultdict(list)
@@ -172,22 +178,23 @@ def search(chunks: Sequence[str], queries: Sequence[tuple[str, ...]]) -> list[se
         damping = K1 * (1 - B + B * each.total() / mean_length)
         for term, count in each.items():
             postings[term].append((number, count * (K1 + 1) / (count + damping)))
-    results = []
+    hits: Hits = set()
     for query in queries:
         scores: Counter[int] = Counter()
         for term in dict.fromkeys(query):
             holding = len(postings[term])
             rarity = math.log(1 + (len(chunks) - holding + 0.5) / (holding + 0.5))
             scores.update({number: rarity * weight for number, weight in postings[term]})
-        results.append({number for number, _ in scores.most_common(RETRIEVED)})
-    return results
+        best = [n for n, _ in scores.most_common() if not every_word or {*query} <= {*counts[n]}]
+        hits.update((query, number) for number in best[:RETRIEVED])
+    return hits
 
 
 def report_retrieval(samples: Sequence[Sample], words: int) -> None:
     """All documents' chunks are one collection. Entities mentioned twice or more are queries."""
     texts: dict[str, list[str]] = defaultdict(list)
     edits: Counter[str] = Counter()
-    answers: dict[tuple[str, ...], set[int]] = defaultdict(set)
+    answers: dict[Query, set[int]] = defaultdict(set)
     repeated = set()
     for sample in samples:
         ours = sample.annotate(Settings(chunk_words=words, resolve_descriptions=True))
@@ -208,27 +215,20 @@ def report_retrieval(samples: Sequence[Sample], words: int) -> None:
                 repeated |= {name} if chain[1:] else set()
     queries = sorted(repeated)
     relevant = {(query, chunk) for query in queries for chunk in answers[query]}
-    found = {
-        kind: {
-            (q, n) for q, hits in zip(queries, search(chunks, queries), strict=True) for n in hits
-        }
-        for kind, chunks in texts.items()
-    }
-    missed = relevant - found["plain"]
-    rows = (
-        (
-            kind,
-            edits[kind],
-            percent(len(pairs & relevant), len(relevant)),
-            percent(len(pairs & relevant), len(pairs)),
-            percent(len(pairs & missed), len(missed)),
-        )
-        for kind, pairs in found.items()
-    )
+    rows = []
+    for match in ("any word", "every word"):
+        found = {kind: search(each, queries, match == "every word") for kind, each in texts.items()}
+        missed = relevant - found["plain"]
+        for kind, hits in found.items():
+            right = len(hits & relevant)
+            shares = percent(right, len(relevant)), percent(right, len(hits))
+            rows.append(
+                (match, kind, edits[kind], *shares, percent(len(hits & missed), len(missed)))
+            )
     print_table(
-        f"{len(queries)} names over {len(texts['plain'])} chunks of {words} words: "
-        f"{len(relevant)} answers, of which plain chunks miss {len(missed)}",
-        ["Chunks", "Edits", "Recall, %", "Precision, %", "Of the missed, found, %"],
+        f"{len(queries)} names with {len(relevant)} answers, "
+        f"over {len(texts['plain'])} chunks of {words} words",
+        ["Match", "Chunks", "Edits", "Recall, %", "Precision, %", "Found of those missed, %"],
         rows,
     )
 

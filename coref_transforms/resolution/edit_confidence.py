@@ -17,7 +17,7 @@ from coref_transforms.features.categories import Animacy, Gender, Kind, Number, 
 from coref_transforms.features.odds import log_odds, sigmoid
 from coref_transforms.resolution.name_support import Support
 from coref_transforms.resolution.naming import Name, nearer_names
-from coref_transforms.resolution.words import THIRD, VOICES
+from coref_transforms.resolution.words import THIRD, VOICES, is_among
 from schemas.analysis import RELATION
 from schemas.weights import LinearModel
 
@@ -71,7 +71,7 @@ def propose(
     with_nearer: bool = True,
 ) -> Iterator[Proposal]:
     """Pronouns may get any name, but other phrases only their chain's, if that is proper."""
-    is_personal = np.isin(table.pronoun, THIRD + VOICES).tolist()
+    is_personal = is_among(table.pronoun, THIRD + VOICES).tolist()
     is_pronoun, support = table.is_pronoun.tolist(), Support(table, names)
     rivals = _count_rivals(table, chains)
 
@@ -100,7 +100,7 @@ def _count_rivals(table: MentionTable, chains: Sequence[Sequence[int]]) -> dict[
     is_one &= table.person == Person.THIRD
     counts = {}
     for family, gender in ((Pronoun.HE, Gender.MALE), (Pronoun.SHE, Gender.FEMALE)):
-        fitting = np.flatnonzero(is_one & np.isin(table.gender, (0, gender)))
+        fitting = np.flatnonzero(is_one & is_among(table.gender, (0, gender)))
         people = [entity.get(row, row) for row in fitting.tolist()]
         rows = np.flatnonzero(table.pronoun == family)
         pasts = np.searchsorted(fitting, rows)
@@ -130,15 +130,15 @@ def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np
         for field in ("row", "bearer", "support", "is_evident", "rivals")
     )
     family, kind = table.pronoun[rows], table.kind[rows]
-    is_noun, is_third = kind != Kind.PRONOUN, np.isin(family, THIRD)
-    is_gendered = np.isin(family, (Pronoun.HE, Pronoun.SHE))
+    is_noun, is_third = kind != Kind.PRONOUN, is_among(family, THIRD)
+    is_gendered = is_among(family, (Pronoun.HE, Pronoun.SHE))
     is_linked = is_third & ~is_evident
     nouns_so_far = np.maximum(np.cumsum(~table.is_pronoun)[rows], 1)
     columns = {
         "Bias": np.ones(len(rows)),
         "Support": log_odds(support),
         "SupportOfNoun": log_odds(support) * is_noun,
-        "SupportOfVoice": log_odds(support) * np.isin(family, VOICES),
+        "SupportOfVoice": log_odds(support) * is_among(family, VOICES),
         "SupportEarlyOn": log_odds(support) * is_third / np.sqrt(nouns_so_far),
         "Together": log_odds(table.links.together(rows, bearers)) * is_linked,
         "Refers": log_odds(table.mentions.scores[rows]) * is_linked,
@@ -159,7 +159,7 @@ def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np
 
 def _share_of_voices(table: MentionTable, rows: np.ndarray) -> np.ndarray:
     """Of the mentions around each. In talk, "it" and "they" often mean what was never named."""
-    voices = np.append(0, np.cumsum(np.isin(table.pronoun, (*VOICES, Pronoun.WE))))
+    voices = np.append(0, np.cumsum(is_among(table.pronoun, (*VOICES, Pronoun.WE))))
     first, past = np.maximum(rows - _AROUND, 0), np.minimum(rows + _AROUND, len(table))
     return (voices[past] - voices[first]) / (2 * _AROUND)
 
@@ -167,7 +167,7 @@ def _share_of_voices(table: MentionTable, rows: np.ndarray) -> np.ndarray:
 def _disagree(table: MentionTable, rows: np.ndarray, bearers: np.ndarray) -> np.ndarray:
     """Singular "they" is no disagreement in number, but "it" for a plural is one."""
     gender, other = table.gender[rows], table.gender[bearers]
-    is_gendered = np.isin(gender, (Gender.MALE, Gender.FEMALE))
+    is_gendered = is_among(gender, (Gender.MALE, Gender.FEMALE))
     return (
         ((gender != other) & (gender > 0) & (other > 0))
         | ((table.number[rows] == Number.SINGULAR) & (table.number[bearers] == Number.PLURAL))

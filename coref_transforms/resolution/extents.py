@@ -7,6 +7,7 @@ import re
 from coref_transforms.features import MentionTable
 from coref_transforms.features.person_names import TITLES
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
+from coref_transforms.features.table import per_table
 from coref_transforms.resolution.words import PROPER_TAGS, STYLES, Words, words_of
 from schemas.analysis import ENTITY_TYPE
 from schemas.document import Span
@@ -22,6 +23,7 @@ _QUANTITIES = frozenset(
     "lot lots plenty number couple dozens hundreds thousands millions bunch loads tons".split()
 )
 _MODIFIER_MARKS = POSSESSIVE_ENDINGS | {"-", "&", "/", "$", "%"}
+_HYPHENS = ("-", "‑", "‐")
 _LETTERS = re.compile(r"(?![IVX]+$)[A-Z]{2,4}|Ph\.?D\.?|M\.D\.|Esq\.?")
 _LONGEST_NAME = 8  # words
 _LONGEST_DESCRIPTION = 6
@@ -29,11 +31,21 @@ _MOST_BEFORE_HEAD = 4
 
 
 def name_extent(table: MentionTable, row: int) -> Span:
+    known = _name_extents(table)
+    return known.get(row) or known.setdefault(row, _find_name_extent(table, row))
+
+
+@per_table
+def _name_extents(table: MentionTable) -> dict[int, Span]:
+    return {}
+
+
+def _find_name_extent(table: MentionTable, row: int) -> Span:
     words = words_of(table)
     start, end = int(table.start[row]), int(table.end[row])
     first, last = table.profiles.name_spans[row]
     person = table.person_names[row]
-    while first - 2 >= start and _is_inner_hyphen(words, first - 1):
+    while first - 2 >= start and _is_joint(words, first - 1):
         first -= 2
     last = _whole(words, first, last, end, bool(person))
     while first + 1 < last and not any(map(str.isalnum, words.text[first])):
@@ -43,6 +55,7 @@ def name_extent(table: MentionTable, row: int) -> Span:
     if person:
         last = _with_byname(words, first, last, end)
     if person and person.family:
+        first += words.count(first, last) > 2 and _is_occupation(table, first)
         return _without_descriptors(words, first, last), last
 
     while first > start and _continues_leftward(words, first, start):
@@ -54,6 +67,8 @@ def name_extent(table: MentionTable, row: int) -> Span:
         last = past
     if person:
         first = _without_descriptors(words, first, last)
+    else:
+        first = _with_owner(table, start, first, last)
     # "the Bank of England" keeps its article; "the troubled Acme" and "the poet Keats" do not.
     has_article = first > start and words.lower[first - 1] == "the"
     return first - has_article, last
@@ -77,9 +92,11 @@ def description_extent(table: MentionTable, row: int) -> Span:
     return start, past
 
 
-def _is_inner_hyphen(words: Words, token: int) -> bool:
+def _is_joint(words: Words, token: int) -> bool:
+    """A hyphen inside a word, or the stroke of "TCP/IP"."""
+    is_initialism = words.text[token - 1].isupper()
     return (
-        words.text[token] in ("-", "‑", "‐")
+        (words.text[token] in _HYPHENS or words.text[token] == "/" and is_initialism)
         and words.is_glued(token)
         and words.is_glued(token + 1)
         and words.text[token + 1][0].isalnum()
@@ -90,7 +107,7 @@ def _whole(words: Words, first: int, last: int, end: int, is_person: bool) -> in
     """The end of a name, past what its tags hid: the "-moon" of Ban Ki, the 11 of Apollo."""
     while True:
         # A mention itself may stop short, but "Acme-owned" is no longer the name.
-        if _is_inner_hyphen(words, last) and (
+        if _is_joint(words, last) and (
             last + 1 < end or (is_person and not words.tags[last + 1].startswith(("VB", "JJ")))
         ):
             last += 2
@@ -100,6 +117,7 @@ def _whole(words: Words, first: int, last: int, end: int, is_person: bool) -> in
             and (
                 words.relations[last] == "flat"
                 or (words.tags[last] == "CD" and first <= words.heads[last] < last)
+                and not (is_person and words.text[last].isdigit())  # the year of a citation
                 or (words.tags[last] in PROPER_TAGS and words.tags[last - 1] in PROPER_TAGS)
                 and words.lower[last].rstrip(".") not in _KEPT_TITLES
                 and not words.text[last].islower()
@@ -122,6 +140,27 @@ def _with_byname(words: Words, first: int, last: int, end: int) -> int:
             break
         last -= 1
     return last
+
+
+def _is_occupation(table: MentionTable, token: int) -> bool:
+    """The capital of "Politician Ada Holt" may be only the sentence's."""
+    words, lexicons = words_of(table), table.lexicons
+    word = words.lower[token]
+    is_noun = word in lexicons.person_nouns and word not in lexicons.first_names
+    return is_noun and word not in TITLES and words.opens(token) and not words.is_glued(token + 1)
+
+
+def _with_owner(table: MentionTable, start: int, first: int, last: int) -> int:
+    """ "St Mary's School" is no name without its owner, as "Acme's Zephyrix" is."""
+    words = words_of(table)
+    if first - 1 <= start or words.tags[first - 1] != "POS":
+        return first
+    owner = first - 1
+    while owner > start and words.tags[owner - 1] in PROPER_TAGS:
+        owner -= 1
+    is_common = all(map(table.lexicons.senses, words.lower[first:last]))
+    is_short = words.count(owner, last) <= _LONGEST_NAME
+    return owner if is_common and is_short and owner < first - 1 else first
 
 
 def _continues_leftward(words: Words, first: int, start: int) -> bool:

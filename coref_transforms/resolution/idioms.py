@@ -53,8 +53,10 @@ def must_stay(words: Words, token: int) -> bool:
     is_saying = (
         before == "on" and after in ("own", "way") and words.tags[token + 2][:1] not in ("N", "J")
     )
+    is_in_a_title = words.text[token].istitle() and words.text[token - 1].istitle()
     return (
         is_compounded
+        or (is_in_a_title and not words.opens(token) and words.lower[token] != "i")
         or is_alternative
         or is_saying
         or after == "who"

@@ -18,7 +18,7 @@ from coref_transforms.knowledge.gathering import all_facts
 from coref_transforms.knowledge.speakers import attributions
 from coref_transforms.knowledge.user import listed_mentions
 from coref_transforms.resolution.naming import Name, is_acronym
-from coref_transforms.resolution.words import THIRD, words_of
+from coref_transforms.resolution.words import THIRD, is_among, words_of
 
 SURE = 0.98  # a link that no encoder is needed for, such as from a surname to its only bearer
 
@@ -39,7 +39,7 @@ class Support:
         self._antecedents: list[list[int]] = [[] for _ in self._heads]
         if candidates.antecedents.size:
             self._antecedents = candidates.heads[candidates.antecedents[known]].tolist()
-        is_third, links = np.isin(table.pronoun, THIRD), table.links
+        is_third, links = is_among(table.pronoun, THIRD), table.links
         totals = 1 - is_third * (1 - _WEIGHT_OF_NO_ANTECEDENT) * links.opening
         self._scores: list[list[float]] = (links.scores / totals[:, None]).tolist()
         self._is_third: list[bool] = is_third.tolist()
@@ -136,7 +136,7 @@ class Support:
         fits = table.number[nearby] == table.number[row]
         if table.gender[row]:
             fits &= table.animacy[nearby] == Animacy.ANIMATE
-            fits &= np.isin(table.gender[nearby], (0, table.gender[row]))
+            fits &= is_among(table.gender[nearby], (0, table.gender[row]))
             fits &= (
                 table.is_name[nearby] | (table.gender[nearby] > 0) | (table.determiner[nearby] > 0)
             )

@@ -134,8 +134,9 @@ def _is_role(table: MentionTable, row: int) -> bool:
     """A capital makes no name of "the President", "Mr. Speaker" or "our Nation"."""
     form = name_form(words_of(table), name_extent(table, row))
     is_pointed_at = table.determiner[row] in (Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
-    is_thing = not table.person_names[row]
-    return len(form) == 1 and (form[0] in TITLES or (is_pointed_at and is_thing))
+    if len(form) > 1 or form[0] in TITLES:
+        return len(form) == 1
+    return is_pointed_at and not table.person_names[row] and bool(table.lexicons.senses(form[0]))
 
 
 def _by_use(table: MentionTable, rows: Sequence[int], nouns: Sequence[int]) -> list[int]:
@@ -171,6 +172,7 @@ def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
         and (set(usual) & set(form) or is_acronym(usual, form))
         and (form in introduced or count > 1)
         and not is_place_of_its_own(table, first_use, form)
+        and not (is_thing and "-" in form and "-" not in usual and count < most)  # "Acme-Zenith"
     )
     fullest = max((usual, *fuller), key=len)
     bearers = [row for row in rows if forms[row] == fullest]
@@ -220,6 +222,8 @@ def _is_fit(table: MentionTable, row: int, start: int, end: int) -> bool:
         return False
     if any(map(_DEBRIS.search, words.text[start:end])) or "UH" in words.tags[start:end]:
         return False
+    if words.tags[start] == "CD" and words.tags[start + 1] == "IN" and start < head:
+        return False  # "one in ten children"
     if table.is_coordination[row]:
         has_clause = any(tag in ("VBZ", "VBP", "VBD", "MD") for tag in words.tags[start:end])
         has_aside = not {"appos", "acl", "acl:relcl"}.isdisjoint(words.relations[head + 1 : end])

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Animacy, Pronoun
+from coref_transforms.features.categories import Animacy, Determiner, Pronoun
 from coref_transforms.features.pronouns import DETERMINERS, POSSESSIVE_ENDINGS, PRONOUNS
 from coref_transforms.resolution.naming import Name
 from coref_transforms.resolution.words import PLURAL_TAGS, PROPER_TAGS, STYLES, words_of
@@ -14,6 +15,7 @@ from schemas.analysis import ENTITY_TYPE
 
 _INDEFINITE = frozenset("a an one some several many most both few such".split())
 _ALWAYS_PLURAL = frozenset("people police cattle staff clergy personnel".split())
+_SHARES = frozenset("% percent cent half third quarter majority minority rest".split())
 _KINDS_OF_PEOPLE = frozenset("man mankind humanity management".split())
 _VOICES = (Pronoun.ME, Pronoun.WE, Pronoun.YOU)
 
@@ -75,7 +77,9 @@ class Phraser:
                 elif begins or not pieces[index - 1]:
                     pieces[index] = space + "the"
         text = " ".join("".join(pieces).split())
-        return Phrase(f"the {text}" if self._lacks_article(name) else text, *facts, confidence)
+        return Phrase(
+            f"the {text}" if self._lacks_article(name, place) else text, *facts, confidence
+        )
 
     def possessive(self, phrase: Phrase) -> str:
         if phrase.text.endswith(("'s", "’s")):
@@ -87,6 +91,8 @@ class Phraser:
         words, head = self._words, int(self._table.head[name.row])
         if self._table.is_coordination[name.row]:
             return True
+        if words.lower[head] in _SHARES and words.lower[head + 1] == "of":
+            head = words.heads[head + 1]  # "half of the staff are"
         if not name.start <= head < name.end or name.is_proper and "of" not in name.text.split():
             head = name.end - 1
         is_team = name.is_proper and words.lower[name.start] == "the" and name.text.endswith("s")
@@ -107,6 +113,7 @@ class Phraser:
             or not piece[1:].islower()
             or word in self._table.lexicons.demonyms
             or not words.opens(token)
+            or piece in words.capitalised
         )
         return piece if is_own else piece.lower()
 
@@ -114,13 +121,16 @@ class Phraser:
         analysis = self._table.analysis
         return all(each[token] == each[other] for each in (analysis.quotes, analysis.speakers))
 
-    def _lacks_article(self, name: Name) -> bool:
+    def _lacks_article(self, name: Name, place: int) -> bool:
         """ "Two men" and "Chop onions" speak of certain ones; "Herons eat fish" speaks of all."""
         table, words = self._table, self._words
         start, head = name.start, int(table.head[name.row])
         is_determined = words.lower[start] in DETERMINERS or words.lower[start] in _INDEFINITE
         if is_determined or not POSSESSIVE_ENDINGS.isdisjoint(words.lower[start : name.end]):
             return False
+        said_before = bisect_left(name.bearers, place, key=table.head.__getitem__)
+        if said_before and table.determiner[name.bearers[said_before - 1]] == Determiner.THE:
+            return True
         # What was cut off said which ones: "pupils who cheat" are not all pupils.
         is_narrowed = name.end < table.end[name.row] and words.text[name.end][0].isalpha()
         is_cut = start > table.start[name.row] and words.tags[start] not in PROPER_TAGS

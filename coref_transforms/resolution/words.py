@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from functools import cached_property
 
+import numpy as np
+
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Pronoun
+from coref_transforms.features.categories import Flags, Pronoun
 from coref_transforms.features.table import per_table
 from schemas.analysis import RELATIONS, TAGS, Analysis
 
@@ -68,6 +70,16 @@ class Words:
         return pieces
 
     @cached_property
+    def capitalised(self) -> set[str]:
+        """The words that have a capital in the midst of a sentence, between words without one."""
+        around = zip(self.text, self.text[1:], self.text[2:], strict=False)
+        return {
+            word
+            for before, word, after in around
+            if word.istitle() and before.islower() and not after.istitle()
+        }
+
+    @cached_property
     def _dependents(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
         for token, head in enumerate(self.heads):
@@ -79,3 +91,9 @@ class Words:
 @per_table
 def words_of(table: MentionTable) -> Words:
     return Words(table.analysis)
+
+
+def is_among(values: np.ndarray, categories: Iterable[int]) -> Flags:
+    """`np.isin` for an enum's few values, which is far slower on a short document."""
+    bits = sum(1 << each for each in categories)
+    return (bits >> values.astype(np.intp)) & 1 == 1
