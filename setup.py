@@ -92,7 +92,10 @@ setup(
         ],
     },
     entry_points={
-        "console_scripts": ["corefbeam = pipelines.cli:main"],
+        "console_scripts": [
+            "corefbeam = pipelines.cli:main",
+            "corefbeam-worker = pipelines.worker:main",
+        ],
         "spacy_factories": ["corefbeam = coref_transforms.spacy_component:make_component"],
     },
 )

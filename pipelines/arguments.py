@@ -15,9 +15,7 @@ from pipelines.resolution_options import (
     add_rewriting_options,
 )
 from pipelines.training_commands import add_training_commands
-from schemas.choices import (
-    OUTPUT_FORMATS,
-)
+from schemas.choices import OUTPUT_FORMATS
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -67,6 +65,9 @@ def make_parser() -> argparse.ArgumentParser:
     own.add_argument("second", nargs="?", metavar="RESPONSE2", help="test it against RESPONSE")
     own.add_argument("--json", action="store_true", help="print the scores as JSON, from 0 to 1")
 
+    own = command("merge", "Print a JSON Lines or CoNLL output folder in its input's order.")
+    own.add_argument("folder", metavar="DIR")
+
     add_training_commands(command)
 
     own = command(
@@ -87,7 +88,10 @@ def _output(parser: Any) -> None:
     group = parser.add_argument_group("output")
     group.add_argument("-o", "--output", required=True, metavar="DIR", help="a folder or URL")
     group.add_argument("--format", choices=OUTPUT_FORMATS, default="parquet")
-    group.add_argument("--overwrite", action="store_true", help="discard DIR's earlier results")
+    earlier = group.add_mutually_exclusive_group()
+    earlier.add_argument("--overwrite", action="store_true", help="discard DIR's earlier results")
+    earlier.add_argument("--append", action="store_true", help="keep DIR's records of other input")
+    group.add_argument("--verify", action="store_true", help="redo parts that fail their checksum")
     group.add_argument(
         "--max-rejected",
         type=COUNT,
@@ -101,3 +105,4 @@ def _running(parser: Any) -> None:
     group = parser.add_argument_group("running", "Beam's own options, such as --runner, work too.")
     group.add_argument("--workers", type=POSITIVE, metavar="N", help="default: the cores")
     group.add_argument("--shard-words", type=POSITIVE, metavar="N", help="default: 20000")
+    group.add_argument("--verbose", action="store_true", help="show Beam's own log")

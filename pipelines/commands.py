@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import json
+import sys
 from argparse import Namespace
 from typing import Any
 
+from coref_transforms.api import Resolver
 from coref_transforms.metrics import Counts, format_groups, format_scores, scores, total_by_group
 from coref_transforms.metrics.significance import permutation_test
 from coref_transforms.metrics.tables import format_comparisons
-from coref_transforms.runs.planning import SHARD_WORDS
+from coref_transforms.runs.job import Job
+from coref_transforms.runs.ordering import records_in_order
 from coref_transforms.runs.summary import GOLD
-from pipelines import annotate, rescore
+from coref_transforms.runs.tasks import SHARD_WORDS
+from coref_transforms.storage import name_of
+from pipelines import annotate, evaluate, rescore
 from pipelines.corpus_options import read_options_from, scoring_from
 from pipelines.jobs import make_job
-from pipelines.outcomes import drift_status, tell_outcome, tell_skipped
+from pipelines.outcomes import drift_status, tell_outcome, tell_skipped, tell_warnings
 from pipelines.resolution_options import model_from, settings_from
 from pipelines.runners import Execution
 from schemas.errors import CorefbeamError
@@ -25,47 +30,58 @@ def _execution(arguments: Namespace) -> Execution:
         return Execution(arguments.workers)
     from pipelines.clusters import parse_beam_options
 
-    return Execution(arguments.workers, parse_beam_options(arguments.beam_options))
+    own_flags = [f"--{name.replace('_', '-')}" for name in vars(arguments)]
+    return Execution(arguments.workers, parse_beam_options(arguments.beam_options, own_flags))
+
+
+def _job(arguments: Namespace, resolver: Resolver, archive: str | None = None) -> Job:
+    flags = {name: getattr(arguments, name) for name in ("append", "overwrite", "verify")}
+    parts = resolver.model, resolver.settings, scoring_from(arguments)
+    return make_job(arguments.output, arguments.format, *parts, archive=archive, **flags)
 
 
 def _annotate(arguments: Namespace) -> int:
-    execution, model = _execution(arguments), model_from(arguments)
-    scoring, options = scoring_from(arguments), read_options_from(arguments)
-    job = make_job(arguments.output, arguments.format, model, settings_from(arguments), scoring)
-    words = arguments.shard_words or SHARD_WORDS
-    outcome = annotate.annotate(
-        arguments.inputs, job, model, options, execution, words, arguments.overwrite
-    )
-    return tell_outcome(outcome, arguments.max_rejected)
+    execution, options = _execution(arguments), read_options_from(arguments)
+    resolver = Resolver(model_from(arguments), settings_from(arguments))
+    job, words = _job(arguments, resolver), arguments.shard_words or SHARD_WORDS
+    report = annotate.annotate(arguments.inputs, job, resolver, options, execution, words)
+    return tell_outcome(report, job, arguments.max_rejected)
 
 
 def _rescore(arguments: Namespace) -> int:
     execution, model = _execution(arguments), model_from(arguments)
     archive = rescore.open_archive(arguments.archive)
+    limits = arguments.max_drift, arguments.max_loss
+    rescore.check_finished(archive, is_required=limits != (None, None))
     if not arguments.scheme and (earlier := archive.scheme) in model.schemes:
         arguments.scheme = earlier
-    scoring = scoring_from(arguments)
-    job = make_job(arguments.output, arguments.format, model, settings_from(arguments), scoring)
-    outcome = rescore.rescore(archive, job, model, execution, arguments.overwrite)
-    status = tell_outcome(outcome, arguments.max_rejected)
-    return drift_status(outcome.report, arguments.max_drift, arguments.max_loss) or status
+    resolver = Resolver(model, settings_from(arguments))
+    job = _job(arguments, resolver, archive.folder.url)
+    report = rescore.rescore(archive, job, resolver, execution)
+    status = tell_outcome(report, job, arguments.max_rejected)
+    return drift_status(report, *limits) or status
 
 
 def _evaluate(arguments: Namespace) -> int:
-    outcome = annotate.evaluate(
+    total = evaluate.evaluate(
         arguments.inputs,
-        model_from(arguments),
-        settings_from(arguments),
+        Resolver(model_from(arguments), settings_from(arguments)),
         scoring_from(arguments),
         read_options_from(arguments),
         _execution(arguments),
         arguments.shard_words or SHARD_WORDS,
     )
-    tell_skipped(outcome.plan)
-    metrics = outcome.total.metrics
-    if GOLD not in metrics:
-        raise CorefbeamError(f"{', '.join(arguments.inputs)} holds no documents. Check the name")
-    _print_scores(arguments, metrics[GOLD], outcome.total.groups())
+    tell_skipped(list(total.counted("skipped")))
+    tell_warnings(total.counted("warnings"))
+    if GOLD not in total.metrics:
+        inputs = ", ".join(map(name_of, arguments.inputs))
+        raise CorefbeamError(f"{inputs} holds no documents. Check the name")
+    _print_scores(arguments, total.metrics[GOLD], total.groups())
+    return 0
+
+
+def _merge(arguments: Namespace) -> int:
+    sys.stdout.buffer.writelines(records_in_order(arguments.folder))
     return 0
 
 
@@ -122,6 +138,7 @@ COMMANDS = {
     "annotate": _annotate,
     "rescore": _rescore,
     "evaluate": _evaluate,
+    "merge": _merge,
     "score": _score,
     "show": _show,
 }

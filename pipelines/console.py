@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from coref_transforms.display.escaping import printable
 
@@ -16,6 +19,35 @@ def say(message: str) -> None:
         print(printable(message), file=sys.stderr, flush=True)
     except OSError:  # A log that is closed or full may cost the messages, but not the run.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
+class _Log(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        from coref_transforms.storage import without_secrets
+
+        say(without_secrets(self.format(record)))
+
+
+def _is_for_users(record: logging.LogRecord) -> bool:
+    """Beam logs each failure as a traceback, where one message of ours says it all."""
+    is_dropped_option = str(record.msg).startswith(("Discarding unparse", "Unparseable args"))
+    return is_dropped_option or record.name.startswith("coref_transforms")
+
+
+@contextmanager
+def showing_log(verbose: bool) -> Iterator[None]:
+    root, handler = logging.getLogger(), _Log()
+    level = root.level
+    if verbose:
+        root.setLevel(logging.INFO)
+    else:
+        handler.addFilter(_is_for_users)
+    root.addHandler(handler)
+    try:
+        yield
+    finally:
+        root.removeHandler(handler)
+        root.setLevel(level)
 
 
 def plural(count: int, noun: str) -> str:
@@ -48,7 +80,7 @@ class Progress:
             self._bar.update(words)
         elif (now := time.monotonic()) - self._printed > _PLAIN_SECONDS:
             self._printed = now
-            of_total = f" of {self._total:,}" if self._total else ""
+            of_total = f" of about {self._total:,}" if self._total else ""
             speed = self.done / (now - self._started)
             say(f"{self._label}: {self.done:,}{of_total} words, {speed:,.0f} words/s")
 

@@ -1,21 +1,19 @@
-"""Putting the pipeline together and running it once, on any runner."""
+"""Running a pipeline once, on any runner."""
 
 from __future__ import annotations
 
-import json
 import re
 import tempfile
 import threading
 from collections.abc import Callable
 from typing import Any
 
-from coref_transforms.runs.folder import WORK, OutputFolder
-from coref_transforms.runs.planning import Shard
-from coref_transforms.runs.summary import Summary
-from coref_transforms.runs.work import Job
+from coref_transforms.runs.reading import Supervision
 from pipelines.startup import import_beam
 from schemas.errors import CorefbeamError, UsageError
-from schemas.weights import Weights
+
+Build = Callable[[Any, Supervision], object]
+"""Applies a command's transforms to a pipeline. It leaves one leaf: Dask drops the others."""
 
 
 def temporary_folder() -> tempfile.TemporaryDirectory[str]:
@@ -27,30 +25,27 @@ def temporary_folder() -> tempfile.TemporaryDirectory[str]:
         ) from error
 
 
-def launch(
-    groups: list[list[Shard]],
-    job: Job,
-    weights: Weights,
-    runner: Any,
-    options: Any,
-    watch: Callable[[], None],
-    interval: float,
-) -> Summary:
-    """Beam blocks, so it gets a thread, and this one stays free for progress and Ctrl-C."""
-    beam = import_beam()
-    from coref_transforms.beam import ProcessShards
-
+def make_pipeline(runner: Any, options: Any) -> Any:
     try:
-        pipeline = beam.Pipeline(runner, options)
+        return import_beam().Pipeline(runner, options)
     except ValueError as error:
         raise UsageError(f"Beam refuses its options: {error}") from error
-    # One leaf only: Dask's runner drops the others without a word.
-    _ = pipeline | beam.Create(groups) | ProcessShards(job, weights) | beam.Map(_store_total, job)
+
+
+def launch(
+    pipeline: Any,
+    watch: Callable[[], None],
+    interval: float,
+    on_submitted: Callable[[Any], None] = lambda _: None,
+) -> None:
+    """Beam blocks, so it gets a thread, and this one stays free for progress and Ctrl-C."""
     failures: list[BaseException] = []
 
     def run() -> None:
         try:
-            pipeline.run().wait_until_finish()
+            result = pipeline.run()
+            on_submitted(result)
+            result.wait_until_finish()
         except BaseException as error:
             failures.append(error)
 
@@ -61,27 +56,16 @@ def launch(
         watch()
     if failures:
         raise _readable(failures[0])
-    stored = OutputFolder(job.output).read(_total_name(job))
-    if stored is None:
-        raise CorefbeamError("the runner ended without finishing the job. Repeat the command")
-    return Summary.from_json(json.loads(stored))
-
-
-def _total_name(job: Job) -> str:
-    return f"{WORK}/{job.run}.json"
-
-
-def _store_total(total: Summary, job: Job) -> None:
-    OutputFolder(job.output).write(_total_name(job), json.dumps(total.to_json()).encode())
 
 
 def _readable(error: BaseException) -> CorefbeamError:
     """A worker's error arrives as the text of a traceback."""
     text = re.sub(r" \[while running '.*", "", str(error)).strip()
-    ours = re.findall(r"CorefbeamError: (.*)", text)
+    ours = re.findall(r"(?:CorefbeamError|UsageError|Unreadable): (.*)", text)
     if ours or isinstance(error, CorefbeamError):
         return CorefbeamError(ours[-1] if ours else text)
     cause = text.rpartition("\n")[2] or type(error).__name__
     return CorefbeamError(
-        f"the pipeline failed: {cause}. Repeat the command: finished work is kept"
+        f"the pipeline failed: {cause}. Repeat the command: finished work is kept. --verbose "
+        "shows Beam's log"
     )

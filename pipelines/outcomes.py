@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from coref_transforms.runs.planning import Plan
+from coref_transforms.formats import describe_warnings
+from coref_transforms.runs.job import Job
+from coref_transforms.runs.report import folder_warnings
+from coref_transforms.storage import name_of
 from pipelines.console import plural, say
-from pipelines.jobs import Outcome
 from schemas.annotation import ILP_WORK_LIMIT, NOT_ENGLISH
 from schemas.errors import CorefbeamError
 
@@ -17,46 +20,54 @@ _WARNINGS = {
 }
 
 
-def tell_outcome(outcome: Outcome, max_rejected: int) -> int:
-    report, plan = outcome.report, outcome.plan
+def tell_outcome(report: dict[str, Any], job: Job, max_rejected: int) -> int:
     documents, counts, run = report["documents"], report["counts"], report["run"]
+    folder = name_of(job.output)
     say(
         f"{plural(documents['written'], 'document')}, {plural(counts['words'], 'word')}, "
-        f"{plural(counts['chains'], 'chain')}: {outcome.folder}"
+        f"{plural(counts['chains'], 'chain')}: {folder}"
     )
     speed = f", {run['words_processed'] / run['seconds']:,.0f} words/s" * bool(
         run["shards_processed"]
     )
-    kept = run["shards"] - run["shards_processed"]
+    done = run["shards"] - run["shards_processed"]
     say(
         f"{run['seconds']:.1f} s{speed}"
-        + f"; {kept:,} of {run['shards']:,} shards were already done" * bool(kept)
+        + f"; {done:,} of {run['shards']:,} shards were already done" * bool(done)
     )
+    if run["records_restored"]:
+        say(f"Brought back {plural(run['records_restored'], 'record')} that had been removed.")
+    if run["records_kept"]:
+        cause = "earlier input" if job.append else "files that could not be read to their end"
+        say(f"Kept {plural(run['records_kept'], 'record')} of {cause}.")
+    for line in folder_warnings(report):
+        say(line)
     if "metrics" in report:
         say(f"CoNLL F1 against the gold chains: {100 * report['metrics']['conll']['f1']:.2f}")
-    tell_skipped(plan)
-    if plan.repeated_ids:
-        examples = ", ".join(map(repr, plan.repeated_examples[:_NAMED]))
-        say(
-            f"{plural(plan.repeated_ids, 'document')} repeated an id, and all were kept: {examples}"
-        )
-    for name, count in report["warnings"].items():
-        if count and name in _WARNINGS:
-            say(f"{plural(count, 'document')} {_WARNINGS[name]}.")
-        elif count:
-            say(f"While reading: {name.replace('_', ' ')}, {plural(count, 'time')}.")
-    if documents["rejected"]:
-        say(f"{plural(documents['rejected'], 'document')} rejected: see {outcome.folder}/rejected")
-        for rejection in plan.first_rejections[:_NAMED]:
-            say(f"  {rejection.where}: {rejection.reason}")
-    return 3 if documents["rejected"] > max_rejected else 0
+    tell_skipped([file["source"] for file in report["skipped_files"]])
+    if repeats := report["repeated_ids"]["count"]:
+        examples = ", ".join(map(repr, report["repeated_ids"]["examples"][:_NAMED]))
+        say(f"{plural(repeats, 'document')} repeated an id, and all were kept: {examples}")
+    tell_warnings(report["warnings"])
+    if run["rejected"]:
+        say(f"{plural(run['rejected'], 'document')} rejected: see {folder}/rejected")
+        for rejection in run["first_rejections"]:
+            say(f"  {rejection}")
+    return 3 if run["rejected"] > max_rejected else 0
 
 
-def tell_skipped(plan: Plan) -> None:
-    if plan.skipped:
-        names = ", ".join(file.source for file in plan.skipped[:_NAMED])
-        more = ", ..." * (len(plan.skipped) > _NAMED)
-        say(f"Skipped {plural(len(plan.skipped), 'file')} without documents: {names}{more}")
+def tell_skipped(sources: Sequence[str]) -> None:
+    if sources:
+        names = ", ".join(sources[:_NAMED]) + ", ..." * (len(sources) > _NAMED)
+        say(f"Skipped {plural(len(sources), 'file')} without documents: {names}")
+
+
+def tell_warnings(counts: Mapping[str, int]) -> None:
+    for name, meaning in _WARNINGS.items():
+        if counts.get(name):
+            say(f"{plural(counts[name], 'document')} {meaning}.")
+    for line in describe_warnings({a: b for a, b in counts.items() if a not in _WARNINGS}):
+        say(line)
 
 
 def drift_status(report: dict[str, Any], max_drift: float | None, max_loss: float | None) -> int:

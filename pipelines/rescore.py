@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
+from coref_transforms.api import Resolver
 from coref_transforms.archive import Stamp, find_parts
 from coref_transforms.archive.reading import read_footer
-from coref_transforms.models import Model
 from coref_transforms.runs.folder import REPORT, OutputFolder, real_name
-from coref_transforms.runs.planning import Plan, Shard
-from coref_transforms.runs.work import Job
+from coref_transforms.runs.job import Job, can_reuse
+from coref_transforms.runs.keys import digest
+from coref_transforms.runs.reading import Reading, Supervision
+from coref_transforms.runs.tasks import Task
 from pipelines.console import plural, say
-from pipelines.jobs import Outcome, run_job
+from pipelines.jobs import run_job
 from pipelines.runners import Execution
 from schemas.errors import CorefbeamError, UsageError
 
@@ -24,8 +26,9 @@ _WORDS_A_TOKEN = 0.85  # near enough for the progress bar
 @dataclass
 class Archive:
     folder: OutputFolder
-    shards: list[Shard]
-    stamps: list[Stamp]
+    tasks: list[Task] = field(default_factory=list)
+    stamps: list[Stamp] = field(default_factory=list)
+    version: str = ""  # changes whenever a part does
 
     @property
     def scheme(self) -> str | None:
@@ -34,7 +37,8 @@ class Archive:
 
 def open_archive(place: str) -> Archive:
     """Check every part's footer now, so that a damaged archive is refused before any work."""
-    archive = Archive(OutputFolder(place), [], [])
+    archive = Archive(OutputFolder(place))
+    place = archive.folder.name
     parts = find_parts(archive.folder.url)
     if not parts or not all(part.endswith(".parquet") for part in parts):
         raise CorefbeamError(
@@ -42,11 +46,11 @@ def open_archive(place: str) -> Archive:
             "`corefbeam annotate --format parquet`: only that keeps the analysis"
         )
     documents = 0
-    for part in parts:
-        footer = read_footer(part)
-        identity = json.dumps([posixpath.basename(part), *footer[1:], vars(footer.stamp)])
-        name = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        archive.shards.append(Shard(name, round(footer.tokens * _WORDS_A_TOKEN), part))
+    for part, footer in zip(parts, archive.folder.each(read_footer, parts), strict=True):
+        identity = [archive.version, posixpath.basename(part), *footer[1:], vars(footer.stamp)]
+        archive.version = digest(identity, 16).hex()
+        words = round(footer.tokens * _WORDS_A_TOKEN)
+        archive.tasks.append(Task(f"{len(archive.tasks):09}", words, part=part))
         is_new = archive.stamps[-1:] != [footer.stamp]  # equal ones share their memory
         archive.stamps.append(footer.stamp if is_new else archive.stamps[-1])
         documents += footer.documents
@@ -63,19 +67,35 @@ def open_archive(place: str) -> Archive:
     return archive
 
 
-def rescore(
-    archive: Archive, job: Job, model: Model, execution: Execution, overwrite: bool = False
-) -> Outcome:
-    source, target = real_name(archive.folder.url), real_name(job.output)
-    if target.startswith(source) or source == f"{target}documents/":
-        raise UsageError(
-            f"{job.output} lies in the archive, which is never changed: choose another"
+def check_finished(archive: Archive, is_required: bool) -> None:
+    """A check of drift or loss must not pass on part of the corpus, or a cron job stays silent."""
+    if not archive.folder.is_unfinished():
+        return
+    fact = f"{archive.folder.name} has no report.json, so its run may not have finished"
+    if is_required:
+        raise CorefbeamError(
+            f"{fact}, and --max-drift and --max-loss need the whole archive. Repeat the command "
+            "that wrote it"
         )
-    if archive.folder.is_unfinished():
-        say(f"{archive.folder.url} has no report.json, so its run may not have finished.")
-    if stale := sum(not job.can_reuse(stamp) for stamp in archive.stamps):
+    say(f"{fact}.")
+
+
+def rescore(archive: Archive, job: Job, resolver: Resolver, execution: Execution) -> dict[str, Any]:
+    stored, target = real_name(archive.folder.url), real_name(job.output)
+    if target.startswith(stored) or stored == f"{target}documents/":
+        raise UsageError(f"{target} lies in the archive, which is never changed: choose another")
+    if stale := sum(not can_reuse(stamp, job.stamp) for stamp in archive.stamps):
         say(
             f"{plural(stale, 'part')} of the archive came from another encoder, scheme or reading "
             "of the input, and must be analysed again."
         )
-    return run_job(job, model, lambda *_: Plan(archive.shards), execution, overwrite)
+        resolver.model.whole_encoder()
+
+    def source(supervision: Supervision) -> Any:
+        from coref_transforms.beam import ReadArchive
+
+        reading = Reading(resume=job.output, supervision=supervision)
+        return ReadArchive(archive.folder.url, archive.tasks, reading)
+
+    with OutputFolder(job.output).locked():
+        return run_job(job, resolver, source, archive.tasks, archive.version, execution)

@@ -1,19 +1,18 @@
-"""Choosing where a run's shards are processed: here or on a cluster, and by how many workers."""
+"""Choosing where a pipeline runs: here or on a cluster, and with how many workers."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from coref_transforms.runs.planning import Shard
-from coref_transforms.runs.summary import Summary
-from coref_transforms.runs.work import Job
+from coref_transforms.runs.tasks import Task
 from pipelines.console import Progress
+from pipelines.launching import Build
 from pipelines.supervision import run_locally
-from schemas.weights import Weights
 
-_LOCAL_RUNNERS = ("", "direct", "directrunner", "fnapi", "fnapirunner")
+LOCAL_RUNNERS = ("", "direct", "directrunner", "fnapi", "fnapirunner")
 _WORDS_A_WORKER = 15_000  # fewer do not repay the start of a process
 
 
@@ -24,26 +23,39 @@ class Execution:
     workers: int | None = None
     beam_options: Any = None  # PipelineOptions, where the user gave any
 
+    def option(self, name: str) -> Any:
+        return self.beam_options and self.beam_options.get_all_options(drop_default=True).get(name)
 
-def run_shards(
-    shards: list[Shard], job: Job, weights: Weights, execution: Execution, isolate: bool
-) -> tuple[Summary, int]:
-    """The shards' total, and how many local workers there were.
+    def local_workers(self, tasks: Sequence[Task]) -> int:
+        """0 on a cluster."""
+        if (self.option("runner") or "").lower() not in LOCAL_RUNNERS:
+            return 0
+        worthwhile = min(_cores(), sum(task.words for task in tasks) // _WORDS_A_WORKER)
+        workers = max(1, self.workers or self.option("direct_num_workers") or worthwhile)
+        return workers if any(task.is_large for task in tasks) else min(workers, len(tasks))
 
-    With `isolate`, even a lone worker gets its own process, so that its death is seen.
-    """
-    workers, words = execution.workers, sum(shard.words for shard in shards)
-    with Progress("Resolving", words) as progress:
-        if options := execution.beam_options:
-            given = options.get_all_options(drop_default=True)
-            if (given.get("runner") or "").lower() not in _LOCAL_RUNNERS:
+    def run(
+        self,
+        build: Build,
+        tasks: Sequence[Task],
+        isolate: bool = False,
+        words_done: Callable[[], int] = lambda: 0,
+    ) -> None:
+        """With `isolate`, even a lone worker gets its own process, so that its death is seen."""
+        workers = self.local_workers(tasks)
+        is_sized = all(getattr(file, "size", 0) is not None for t in tasks for file in t.files)
+        with Progress(
+            "Resolving", sum(task.words for task in tasks) * is_sized or None
+        ) as progress:
+            if workers:
+                processes = workers if workers > 1 or isolate else 0
+                run_locally(build, self.beam_options, processes, progress)
+            else:
                 from pipelines.clusters import run_remotely
 
-                return run_remotely(shards, job, weights, options, progress), 0
-            workers = workers or given.get("direct_num_workers")
-        workers = min(len(shards), max(1, workers or min(_cores(), words // _WORDS_A_WORKER)))
-        processes = workers if workers > 1 or isolate else 0
-        return run_locally(shards, job, weights, processes, progress), workers
+                run_remotely(
+                    build, self.beam_options, self.workers, lambda: progress.reach(words_done())
+                )
 
 
 def _cores() -> int:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import logging
 import os
 import sys
 import warnings
@@ -41,7 +40,6 @@ def prepare_process() -> None:
 
 @cache
 def import_beam() -> Any:
-    logging.disable(logging.CRITICAL)  # failures reach the user as one message, not as a log
     hidden = _Hidden("pandas", "pymongo")  # Beam is slow to import them, for parts we do not use
     sys.meta_path.insert(0, hidden)
     try:

@@ -1,113 +1,110 @@
-"""Running shards on this machine, and starting again whenever a worker dies."""
+"""What Beam's local engine does not do: show progress, and go on when a worker dies."""
 
 from __future__ import annotations
 
-import dataclasses
 import os
+import subprocess
+import sys
 import threading
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
+from typing import Any
 
-from coref_transforms.runs.folder import OutputFolder
-from coref_transforms.runs.heartbeat import FOLDER_VARIABLE, read_beats
-from coref_transforms.runs.planning import Shard
-from coref_transforms.runs.summary import Summary
-from coref_transforms.runs.work import Job
+from coref_transforms.runs.heartbeat import FOLDER_VARIABLE, NOTHING, read_beats
+from coref_transforms.runs.reading import Supervision
 from pipelines.console import Progress, say
-from pipelines.launching import launch, temporary_folder
+from pipelines.launching import Build, launch, make_pipeline, temporary_folder
 from pipelines.startup import import_beam
 from schemas.errors import CorefbeamError
-from schemas.weights import Weights
 
 _STRIKES = 3
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.25
+_PACKAGES = str(Path(__file__).parent.parent)
+# In place of the working folder, whose files might hide our packages.
+_START = "import sys; sys.path[0] = sys.argv.pop(1); from pipelines.worker import main; main()"
 
 
 class _WorkerDied(Exception):
-    def __init__(self, culprits: list[tuple[str, int]], log: str) -> None:
-        self.culprits, self.log = culprits, log
+    def __init__(self, in_hand: list[bytes], log: str) -> None:
+        self.in_hand, self.log = in_hand, log
 
 
-def run_locally(
-    shards: list[Shard], job: Job, weights: Weights, processes: int, progress: Progress
-) -> Summary:
-    """With no `processes`, the work is done in this one, and a death ends the run."""
-    strikes: Counter[tuple[str, int]] = Counter()
-    total, left = Summary(), shards
-    while left:
-        progress.reach(sum(shard.words for shard in shards) - sum(shard.words for shard in left))
+def run_locally(build: Build, options: Any, processes: int, progress: Progress) -> None:
+    """With no `processes`, the work is done in this one, no port is opened, and a death ends it.
+
+    A document or file that was in hand at three deaths is given up.
+    """
+    strikes: Counter[bytes] = Counter()
+    while True:
+        deadly = frozenset(key for key, count in strikes.items() if count >= _STRIKES)
+        supervision = Supervision(max(1, processes), bool(strikes), deadly)
         try:
-            return total + _attempt(left, job, weights, processes, progress)
+            return _attempt(build, supervision, options, processes, progress)
         except _WorkerDied as death:
-            finished, done = OutputFolder(job.output).finished({shard.name for shard in left})
-            total += done
-            left = _after_death(death, strikes, left, finished)
-    return total
-
-
-def _after_death(
-    death: _WorkerDied, strikes: Counter[tuple[str, int]], shards: list[Shard], finished: set[str]
-) -> list[Shard]:
-    """What is left to do. A document that was in hand at three deaths is given up."""
-    strikes.update(death.culprits)
-    if any(number < 0 and count >= _STRIKES for (_, number), count in strikes.items()):
-        raise CorefbeamError(
-            f"workers keep dying outside any document ({death.log or 'killed'}). If memory is "
-            "short, lower --workers or --shard-words; then repeat the command"
-        )
-    say("A worker died. Its unfinished work is started again.")
-    suspects = {name for name, _ in strikes}
-    deadly = [culprit for culprit, count in strikes.items() if count >= _STRIKES]
-    return [
-        dataclasses.replace(
-            shard,
-            is_suspect=shard.name in suspects,
-            deadly=frozenset(n for name, n in deadly if name == shard.name),
-        )
-        for shard in shards
-        if shard.name not in finished
-    ]
+            strikes.update(death.in_hand)
+            if strikes[NOTHING] >= _STRIKES:
+                raise CorefbeamError(
+                    f"workers keep dying outside any document ({death.log or 'killed'}). If memory "
+                    "is short, lower --workers or --shard-words; then repeat the command"
+                ) from None
+            say("A worker died. Its unfinished work is started again.")
 
 
 def _attempt(
-    shards: list[Shard], job: Job, weights: Weights, processes: int, progress: Progress
-) -> Summary:
+    build: Build, supervision: Supervision, options: Any, processes: int, progress: Progress
+) -> None:
     import_beam()
-    from pipelines.local_runner import LocalWorkers
+    from apache_beam.options.pipeline_options import PipelineOptions
 
-    # When a worker dies, Beam's own threads fail one by one. `watch` reports it once.
-    threading.excepthook = lambda _: None
-    before = progress.done
-    groups = _balance(shards, max(1, processes))
+    from coref_transforms.beam.internals import runner_with_workers
+
+    if processes:  # When one dies, Beam's own threads fail one by one. `watch` reports it once.
+        threading.excepthook = lambda _: None
+    given = options.get_all_options(drop_default=True) if options else {}
+    own = {"direct_num_workers": max(1, processes), "direct_running_mode": "in_memory"}
     with temporary_folder() as scratch:
         beats, log = Path(scratch, "beats"), Path(scratch, "log")
         beats.mkdir()
-        os.environ[FOLDER_VARIABLE] = str(beats)
-        workers = LocalWorkers(processes and len(groups), log)
+        workers: dict[str, subprocess.Popen[bytes]] = {}
+        is_over = False
+
+        def start(address: str, name: str) -> None:
+            if not is_over:
+                workers[name] = _start_worker(address, name, log)
 
         def watch() -> None:
-            dead = workers.dead()  # first, so that the beats of the dead are their last
+            # First, so that the beats of the dead are their last.
+            dead = [name for name, worker in list(workers.items()) if worker.poll()]
             found = read_beats(beats)
             if dead:
-                culprits = [found[pid][:2] if pid in found else ("", -1) for pid in dead]
-                last_line = log.read_text(errors="replace").strip().rpartition("\n")[2]
-                raise _WorkerDied(culprits, last_line)
-            progress.reach(before + sum(beat.words for beat in found.values()))
+                in_hand = [found[name].in_hand if name in found else NOTHING for name in dead]
+                last_line = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+                raise _WorkerDied(in_hand, last_line)
+            progress.reach(sum(beat.words for beat in found.values()))
 
+        os.environ[FOLDER_VARIABLE] = str(beats)
+        # The runner named DirectRunner would first download a program.
         try:
-            with workers.runner() as (runner, options):
-                return launch(groups, job, weights, runner, options, watch, _POLL_SECONDS)
+            with runner_with_workers(start) if processes else nullcontext("FnApiRunner") as runner:
+                pipeline = make_pipeline(runner, PipelineOptions([], **given | own))
+                build(pipeline, supervision)
+                launch(pipeline, watch, _POLL_SECONDS)
         finally:
-            workers.stop()
+            is_over = True
+            for worker in list(workers.values()):
+                worker.kill()
+                worker.wait()
             del os.environ[FOLDER_VARIABLE]
 
 
-def _balance(shards: list[Shard], count: int) -> list[list[Shard]]:
-    """The local runner deals work once and never moves it, so each worker gets an equal share."""
-    groups: list[list[Shard]] = [[] for _ in range(min(count, len(shards)))]
-    loads = [0] * len(groups)
-    for shard in sorted(shards, key=lambda shard: -shard.words):
-        lightest = loads.index(min(loads))
-        groups[lightest].append(shard)
-        loads[lightest] += shard.words + 1
-    return groups
+def _start_worker(address: str, name: str, log: Path) -> subprocess.Popen[bytes]:
+    arguments = [f"--id={name}", f"--control_endpoint={address}", f"--driver={os.getpid()}"]
+    with log.open("ab") as file:
+        return subprocess.Popen(
+            [sys.executable, "-c", _START, _PACKAGES, *arguments],
+            env=os.environ | {"no_grpc_proxy": "localhost,127.0.0.1"},
+            stdin=subprocess.DEVNULL,
+            stdout=file,
+            stderr=file,
+        )

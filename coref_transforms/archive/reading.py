@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 import posixpath
@@ -15,13 +16,11 @@ import pyarrow as pa
 from coref_transforms.archive.records import annotation_from_record
 from coref_transforms.archive.stamp import Stamp, parse_stamp
 from coref_transforms.archive.stored import batch_to_annotations
-from coref_transforms.storage import Folder, Place, is_web, name_of, open_input
+from coref_transforms.storage import Folder, Location, Place, is_web, name_of, open_input
 from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMAS
 from schemas.document import Document
 from schemas.errors import CorefbeamError
-
-Location = str | os.PathLike[str]
 
 _PART = re.compile(r"part-[0-9a-f]+\.(parquet|jsonl|conllu|conll)")  # Spark's have hyphens
 _BATCH_ROWS = 256
@@ -102,6 +101,12 @@ def read_stamp(url: Location) -> Stamp:
     return read_footer(url).stamp
 
 
+def decode_parquet(data: bytes, name: str) -> tuple[list[Annotation], Stamp]:
+    """The inverse of `encode_part`. The name is for messages."""
+    with _open_parquet(name, data) as (parquet, stamp):
+        return list(_annotations(parquet)), stamp
+
+
 def _is_part(path: str) -> bool:
     return bool(_PART.fullmatch(posixpath.basename(path)))
 
@@ -124,10 +129,10 @@ def _damaged(place: str, error: Exception) -> CorefbeamError:
 
 
 @contextmanager
-def _open_parquet(url: str) -> Iterator[tuple[Any, Stamp]]:
+def _open_parquet(url: str, data: bytes | None = None) -> Iterator[tuple[Any, Stamp]]:
     import pyarrow.parquet as pq
 
-    with open_input(url) as stream:
+    with open_input(url) if data is None else io.BytesIO(data) as stream:
         try:
             parquet = pq.ParquetFile(stream, page_checksum_verification=True)
             stamp = parse_stamp(parquet.metadata.metadata, name_of(url))
@@ -142,12 +147,16 @@ def _open_parquet(url: str) -> Iterator[tuple[Any, Stamp]]:
 
 def _read_parquet(url: str) -> Iterator[Annotation]:
     with _open_parquet(url) as (parquet, _):
-        count = 0
-        for batch in parquet.iter_batches(batch_size=_BATCH_ROWS, use_threads=False):
-            count += batch.num_rows
-            yield from batch_to_annotations(batch)
-        if count != parquet.metadata.num_rows:
-            raise ValueError(f"it holds {count} of {parquet.metadata.num_rows} records")
+        yield from _annotations(parquet)
+
+
+def _annotations(parquet: Any) -> Iterator[Annotation]:
+    count = 0
+    for batch in parquet.iter_batches(batch_size=_BATCH_ROWS, use_threads=False):
+        count += batch.num_rows
+        yield from batch_to_annotations(batch)
+    if count != parquet.metadata.num_rows:
+        raise ValueError(f"it holds {count} of {parquet.metadata.num_rows} records")
 
 
 def _read_json_lines(url: str) -> Iterator[Annotation]:

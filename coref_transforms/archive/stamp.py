@@ -17,6 +17,7 @@ class Stamp:
     encoder_checksum: str = ""
     model: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
+    onnxruntime: str = ""  # the version that ran the encoder, since results differ between them
 
 
 def stamp_metadata(stamp: Stamp) -> dict[bytes, bytes]:
@@ -39,5 +40,8 @@ def parse_stamp(metadata: dict[bytes, bytes] | None, url: str) -> Stamp:
             f"version {FORMAT_VERSION}. Upgrade corefbeam."
         )
     return Stamp(
-        str(content["encoder_checksum"]), dict(content["model"]), dict(content["settings"])
+        str(content["encoder_checksum"]),
+        dict(content["model"]),
+        dict(content["settings"]),
+        str(content.get("onnxruntime", "")),
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import pyarrow as pa
 
@@ -29,7 +30,7 @@ def encode_part(annotations: Iterable[Annotation], format: str, stamp: Stamp) ->
     if format == "parquet":
         return _encode_parquet(annotations, stamp)
     if format == "jsonl":
-        texts = map(_json_line, annotations)
+        texts = map(json_line, map(annotation_record, annotations))
     elif format in ("conllu", "conll"):
         texts = map(format_conllu if format == "conllu" else format_conll, annotations)
     else:
@@ -37,8 +38,8 @@ def encode_part(annotations: Iterable[Annotation], format: str, stamp: Stamp) ->
     return b"".join(map(encode_text, texts))
 
 
-def _json_line(annotation: Annotation) -> str:
-    line = to_json(annotation_record(annotation))
+def json_line(record: dict[str, Any]) -> str:
+    line = to_json(record)
     for separator, escape in _LINE_SEPARATORS.items():
         line = line.replace(separator, escape)
     return line + "\n"

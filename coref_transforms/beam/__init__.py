@@ -1,6 +1,14 @@
 """The Beam layer: thin transforms around functions that know nothing of Beam."""
 
-from coref_transforms.beam.public import ResolveCoreference, ScoreCoreference
-from coref_transforms.beam.shards import ProcessShards
+from coref_transforms.beam.reading import ReadArchive, ReadDocuments
+from coref_transforms.beam.resolving import ResolveCoreference
+from coref_transforms.beam.scoring import ScoreCoreference
+from coref_transforms.beam.writing import WriteAnnotations
 
-__all__ = ["ProcessShards", "ResolveCoreference", "ScoreCoreference"]
+__all__ = [
+    "ReadArchive",
+    "ReadDocuments",
+    "ResolveCoreference",
+    "ScoreCoreference",
+    "WriteAnnotations",
+]

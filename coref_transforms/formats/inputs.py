@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from coref_transforms.formats.strays import extension_of, skip_reason, stem_of
-from coref_transforms.storage import STANDARD_INPUT, Place, cause_of, is_web, name_of, with_retries
+from coref_transforms.storage import (
+    STANDARD_INPUT,
+    Location,
+    Place,
+    cause_of,
+    is_web,
+    name_of,
+    with_retries,
+)
 from schemas.errors import CorefbeamError
 
 STATE_FOLDER = ".corefbeam"  # an output folder is known by it
@@ -33,6 +41,7 @@ class InputFile:
     size: int | None = None  # in bytes, where that is known before reading
     version: str | None = None  # changes whenever the content does, where the storage tells
     copy_of: str | None = None  # the pipe whose content `url` holds
+    standoff: InputFile | None = None  # the brat .ann file that marks this text
 
     @property
     def source(self) -> str:
@@ -55,26 +64,18 @@ class Skipped:
     reason: str
 
 
-def open_place(place: str) -> tuple[Any, str]:
-    opened = Place(place)
-    return opened.filesystem, opened.path
+Input = Location | InputFile | Skipped
+"""A place, or a file that was found earlier."""
 
 
-def full_name(filesystem: Any, path: str) -> str:
-    if "file" in filesystem.protocol:
-        return path
-    url, options = filesystem.unstrip_protocol(path), filesystem.storage_options
-    return (
-        url.replace(":///", f"://{options['host']}:{options['port']}/", 1)
-        if "port" in options
-        else url
-    )
-
-
-def find_inputs(places: Iterable[str | os.PathLike[str]]) -> list[InputFile | Skipped]:
+def find_inputs(places: Iterable[Input]) -> list[InputFile | Skipped]:
     """Each file once, in the order given, and by name within a folder."""
     found: dict[str, InputFile | Skipped] = {}
-    for place in map(os.fspath, places):
+    for place in places:
+        if isinstance(place, InputFile | Skipped):
+            found[place.url if isinstance(place, InputFile) else place.source] = place
+            continue
+        place = os.fspath(place)
         try:
             files = with_retries(_expand, place)
         except CorefbeamError:

@@ -1,206 +1,162 @@
-"""An output folder, local or remote. A file appears in it whole or not at all.
+"""An output folder, local or remote.
 
-documents/part-NAME.*   a shard's records. NAME is a hash of the shard's input
-rejected/*.jsonl        what gave no record
-report.json             written last
-.corefbeam/run.json     the model and settings that the folder belongs to
-.corefbeam/done/NAME    a finished shard's summary, written after its parts
-.corefbeam/work/        the current run's ticket, shards that wait, and files being written
+documents/part-NAME.*        finished records
+rejected/part-NAME.jsonl     what gave no record
+report.json                  written last, and removed before any record comes or goes
+.corefbeam/run.json          the model and settings that the folder belongs to
+.corefbeam/done/NAME         a part's manifest, written before the part
+.corefbeam/removed/N-NAME    a part that the Nth removal put out of sight
+.corefbeam/damaged/NAME      a part that did not match its manifest
+.corefbeam/order             the keys of the input's documents, in its order
+.corefbeam/inputs.json       what the last finished run read
+.corefbeam/work/             the current job's token and receipts, and files being written
+
+Where a part lies is its whole state, so one rename removes it or brings it back.
 """
 
 from __future__ import annotations
 
-import json
+import hashlib
 import os
 import posixpath
 import re
-import uuid
-from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 
-from coref_transforms.archive.columns import encode_text
-from coref_transforms.archive.documents import to_json
-from coref_transforms.formats.inputs import STATE_FOLDER, full_name, open_place
-from coref_transforms.runs.summary import Summary
-from schemas.arrow import FORMAT_VERSION
-from schemas.document import Rejection
-from schemas.errors import CorefbeamError
+from coref_transforms.formats.inputs import STATE_FOLDER
+from coref_transforms.runs.parts import Part, Stored, parse_manifest
+from coref_transforms.storage import Folder, Place, is_url, locked, name_of
+from schemas.errors import CorefbeamError, UsageError
 
 REPORT = "report.json"
+IDENTITY = f"{STATE_FOLDER}/run.json"
+ORDER = f"{STATE_FOLDER}/order"
+LAST_INPUTS = f"{STATE_FOLDER}/inputs.json"
 WORK = f"{STATE_FOLDER}/work"
-_IDENTITY = f"{STATE_FOLDER}/run.json"
-_DONE = f"{STATE_FOLDER}/done"
-_PART = re.compile(r"(?:documents|rejected)/part-([0-9a-f]{32})\.(?:parquet|jsonl|conllu|conll)")
-
-
-def rejection_lines(rejections: Iterable[Rejection]) -> bytes:
-    return encode_text("".join(to_json(vars(rejection)) + "\n" for rejection in rejections))
+MANIFESTS = f"{STATE_FOLDER}/done"
+REMOVED = f"{STATE_FOLDER}/removed"
+DAMAGED = f"{STATE_FOLDER}/damaged"
+_PART = re.compile(r"(?:documents|rejected)/part-[0-9a-f]{32}\.(?:parquet|jsonl|conllu|conll)")
+_REMOVED_PART = re.compile(r".*/([0-9]+)-([0-9a-f]{32})")
 
 
 def real_name(place: str) -> str:
     """The same for every spelling of a place. It ends in "/", so a prefix means containment."""
-    folder = OutputFolder(place)
-    return (os.path.realpath(folder.root) if folder.is_local else folder.url).rstrip("/") + "/"
+    if is_url(place) and not place.startswith(("file://", "local://")):
+        return name_of(place).rstrip("/") + "/"
+    return os.path.realpath(Place(place).path).replace(os.sep, "/").rstrip("/") + "/"
 
 
-class OutputFolder:
-    def __init__(self, place: str) -> None:
-        self.filesystem, path = open_place(place)
-        self.root = path.rstrip("/") or "/"
-        self.url = full_name(self.filesystem, self.root)
-        self.name = self.url
-        self.is_local = "file" in self.filesystem.protocol
+def keep_apart(inputs: Iterable[str], output: str) -> None:
+    """A repeated run would take its own parts for input, and replace the true records."""
+    root = real_name(output)
+    written = f"{root}documents/", f"{root}rejected/"
+    for place in inputs:
+        if (name := real_name(place)) in (root, f"{root}*/") or name.startswith(written):
+            raise UsageError(
+                f"{name_of(place)} is an input, but the output would be written into it. Give the "
+                "output a folder of its own"
+            )
 
-    def path(self, name: str) -> str:
-        return posixpath.join(self.root, name)
 
-    def read(self, name: str) -> bytes | None:
-        with self._errors("read", name):
-            try:
-                return self.filesystem.cat_file(self.path(name))
-            except FileNotFoundError:
-                return None
+@dataclass
+class Contents:
+    parts: list[Part] = field(default_factory=list)  # those that are whole
+    strays: list[str] = field(default_factory=list)  # files of ours that no whole part owns
 
-    def write(self, name: str, data: bytes) -> None:
-        with self._errors("write", name):
-            if not self.is_local:
-                self.filesystem.pipe_file(self.path(name), data)
-                return
-            unfinished = self.path(f"{WORK}/{uuid.uuid4().hex}")
-            for path in (unfinished, self.path(name)):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-            try:
-                with open(unfinished, "wb") as file:
-                    file.write(data)
-                    if not name.startswith(WORK):
-                        file.flush()
-                        os.fsync(file.fileno())  # or a power cut could leave an empty part
-                os.replace(unfinished, self.path(name))
-            finally:
-                with suppress(FileNotFoundError):
-                    os.remove(unfinished)
 
-    def remove(self, name: str) -> None:
-        with self._errors("remove", name), suppress(FileNotFoundError):
-            self.filesystem.rm_file(self.path(name))
+class OutputFolder(Folder):
+    scratch = WORK
 
-    def sizes(self, folder: str) -> dict[str, int]:
-        """The files of a folder, by their names from the root."""
-        with self._errors("list", folder):
-            self.filesystem.invalidate_cache()
-            try:
-                entries = self.filesystem.ls(self.path(folder), detail=True)
-            except FileNotFoundError:
-                return {}
-        files = (entry for entry in entries if entry["type"] == "file")
-        return {f"{folder}/{posixpath.basename(each['name'])}": each["size"] for each in files}
+    def locked(self) -> AbstractContextManager[None]:
+        self.refuse_if_foreign()  # before the lock, whose file would mark the folder as our output
+        return locked(self, f"{STATE_FOLDER}/lock")
 
     def is_unfinished(self) -> bool:
         """Whether a run is going on here, or was cut short."""
-        return self.read(_IDENTITY) is not None and self.read(REPORT) is None
+        return self.read(IDENTITY) is not None and self.read(REPORT) is None
 
     def refuse_if_foreign(self) -> None:
-        if self.read(_IDENTITY) is None and (self.read(REPORT) is not None or self._parts()):
+        if self.read(IDENTITY) is None and (self.read(REPORT) is not None or self.part_files()):
             raise CorefbeamError(
-                f"{self.url} holds a report.json or parts, but no {_IDENTITY} to show that they "
+                f"{self.name} holds a report.json or parts, but no {IDENTITY} to show that they "
                 "are corefbeam's to replace. Choose another folder, or remove them yourself"
             )
 
-    def claim(self, run: str, identity: dict[str, Any], overwrite: bool) -> bool:
-        """Make this folder the run's own. Return whether it resumes one that was cut short.
-
-        It does that even with `overwrite`, or a command with that flag could never be resumed.
-        """
-        identity = json.loads(to_json({"format_version": FORMAT_VERSION, **identity}))
-        stored = self.read(_IDENTITY)
-        differences = stored is not None and _differences(stored, identity)
-        if differences and not overwrite:
+    def require_token(self, token: str) -> None:
+        """A cluster's job can outlive its driver, and so the lock. The next run takes its token."""
+        if self.read(f"{WORK}/{token}.token") is None:
             raise CorefbeamError(
-                f"{self.url} was written with {differences}. Choose another folder, or pass "
-                "--overwrite to replace its results"
-            )
-        resumes = not differences and self.is_unfinished()
-        self.clear_work()
-        if stored is None or (overwrite and not resumes):
-            self.remove(REPORT)
-            self.keep_only(set())
-            self.write(_IDENTITY, json.dumps(identity, indent=1).encode())
-        self.write(f"{WORK}/{run}.ticket", b"")
-        return resumes
-
-    def finish(self, run: str, shard: str, files: dict[str, bytes], summary: Summary) -> None:
-        """Store a shard's parts, and then the proof that they are complete."""
-        # A cluster's job can outlive its driver, and so the lock. The next run removes its ticket.
-        if self.read(f"{WORK}/{run}.ticket") is None:
-            raise CorefbeamError(
-                f"another run has taken over {self.url}, or a worker cannot see it. Give an "
+                f"another run has taken over {self.name}, or a worker cannot see it. Give an "
                 "output folder that all workers share, and no other run"
             )
-        for name, data in files.items():
-            self.write(name, data)
-        proof = {"files": {name: len(data) for name, data in files.items()}, **summary.to_json()}
-        self.write(f"{_DONE}/{shard}", json.dumps(proof).encode())
-
-    def finished_names(self) -> set[str]:
-        return set(map(posixpath.basename, self.sizes(_DONE)))
-
-    def finished(self, among: Container[str] | None = None) -> tuple[set[str], Summary]:
-        """The shards whose parts are all still there at their sizes, and those shards' total."""
-        parts, shards, total = self._parts(), set(), Summary()
-        for shard in sorted(self.finished_names()):
-            if among is not None and shard not in among:
-                continue
-            data = self.read(f"{_DONE}/{shard}")  # a failure to read says nothing of the shard
-            with suppress(ValueError, KeyError, TypeError, AttributeError):  # a damaged proof
-                proof = json.loads(data or b"")
-                if all(parts.get(name) == size for name, size in proof["files"].items()):
-                    total += Summary.from_json(proof)
-                    shards.add(shard)
-        return shards, total
-
-    def keep_only(self, shards: set[str]) -> None:
-        """Remove what we wrote for any other shard. Proofs go first, never to outlive a part."""
-        for shard in self.finished_names() - shards:
-            self.remove(f"{_DONE}/{shard}")
-        for name in self._parts():
-            if name.partition("part-")[2][:32] not in shards:
-                self.remove(name)
 
     def clear_work(self) -> None:
-        for name in self.sizes(WORK):
-            self.remove(name)
+        names = self.sizes(WORK)
+        self.remove_all(name for name in names if name.endswith(".token"))
+        self.remove_all(name for name in names if not name.endswith(".token"))
 
-    def _parts(self) -> dict[str, int]:
+    def part_files(self) -> dict[str, int]:
         files = self.sizes("documents") | self.sizes("rejected")
         return {name: size for name, size in files.items() if _PART.fullmatch(name)}
 
-    @contextmanager
-    def _errors(self, action: str, name: str) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # Each storage client has exception types of its own.
-            cause = getattr(error, "strerror", None) or error
+    def contents(self, verify: bool = False) -> Contents:
+        """A part is whole if it has its manifest's size or, with `verify`, its checksum."""
+        files = self.part_files() | self.sizes(REMOVED)
+        removals = {
+            found[2]: int(found[1]) for found in map(_REMOVED_PART.fullmatch, files) if found
+        }
+
+        def whole_part(manifest: str) -> Part | None:
+            # A failure to read says nothing of the part, and so is an error.
+            part = parse_manifest(posixpath.basename(manifest), self.read(manifest) or b"")
+            if part and part.file not in files:
+                part.removal = removals.get(part.name)
+            if not part or files.get(location(part)) != part.size:
+                return None
+            return part if not verify or _matches(part, self.read(location(part))) else None
+
+        manifests = sorted(self.sizes(MANIFESTS))
+        parts = list(filter(None, self.each(whole_part, manifests)))
+        owned = {name for part in parts for name in (location(part), f"{MANIFESTS}/{part.name}")}
+        return Contents(parts, [name for name in [*files, *manifests] if name not in owned])
+
+    def store(self, stored: Stored) -> None:
+        self.write(f"{MANIFESTS}/{stored.part.name}", stored.manifest)
+        self.write(location(stored.part), stored.data)
+
+    def fetch(self, part: Part) -> Stored:
+        data = self.read(location(part))
+        if data is None or not _matches(part, data):
             raise CorefbeamError(
-                f"cannot {action} {self.url}/{name}: {cause}. Check the free space and your "
-                "access, then repeat the command: finished work is kept"
-            ) from error
+                f"{self.name}/{location(part)} is damaged. Repeat the command that wrote it, with "
+                "--verify"
+            )
+        return Stored(part, self.read(f"{MANIFESTS}/{part.name}") or b"", data)
+
+    def relocate(self, part: Part, removal: int | None) -> None:
+        """Put a part out of sight or, with None, in sight."""
+        old, part.removal = location(part), removal
+        if old != location(part):
+            self.move(old, location(part))
+
+    def discard(self, parts: Iterable[Part]) -> None:
+        parts = list(parts)
+        self.remove_all(map(location, parts))
+        self.remove_all(f"{MANIFESTS}/{part.name}" for part in parts)
+
+    def discard_all(self) -> None:
+        self.remove_all([REPORT, LAST_INPUTS, ORDER])
+        for folder in (MANIFESTS, REMOVED, DAMAGED):
+            self.remove_all(self.sizes(folder))
+        self.remove_all(self.part_files())
 
 
-def _differences(stored: bytes, wanted: dict[str, Any]) -> str:
-    try:
-        found = dict(json.loads(stored))
-    except (ValueError, TypeError):
-        return f"settings that are unknown, since {_IDENTITY} is damaged"
-    old, new = dict(_leaves(found)), dict(_leaves(wanted))
-    # A setting that a later release adds is absent from older folders, and is no difference.
-    changed = [name for name in old if name in new and old[name] != new[name]]
-    return ", ".join(f"{name} {old[name]!r} (now {new[name]!r})" for name in changed)
+def location(part: Part) -> str:
+    # Without its extension, so that no search for *.parquet finds it.
+    return part.file if part.removal is None else f"{REMOVED}/{part.removal}-{part.name}"
 
 
-def _leaves(values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-    for name, value in values.items():
-        if isinstance(value, dict) and name != "windows":
-            yield from _leaves(value)
-        else:
-            yield name, value
+def _matches(part: Part, data: bytes | None) -> bool:
+    return hashlib.sha256(data or b"").hexdigest() == part.checksum

@@ -1,4 +1,4 @@
-"""How a local worker tells the driver which document it has in hand, and how far it has come.
+"""How a local worker tells the driver what it has in hand, and how far it has come.
 
 Each process overwrites one small file, which is still there to read if the process is killed.
 """
@@ -8,35 +8,38 @@ from __future__ import annotations
 import os
 import struct
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
+
+from coref_transforms.runs.keys import KEY_BYTES
 
 FOLDER_VARIABLE = "COREFBEAM_HEARTBEATS"
-_LAYOUT = struct.Struct("32sqq")
+NOTHING = bytes(KEY_BYTES)
+_LAYOUT = struct.Struct(f"{KEY_BYTES}sq")
 
 
 class Beat(NamedTuple):
-    shard: str
-    document: int  # -1 between documents
+    in_hand: bytes  # the key of a document or a file, or NOTHING
     words: int
 
 
 class Heart:
     def __init__(self) -> None:
         self._folder = ""
-        self._descriptor = -1
+        self._file: IO[bytes] | None = None
         self._words = 0.0
 
-    def beat(self, shard: str, document: int, words_done: float = 0) -> None:
+    def beat(self, in_hand: bytes = NOTHING, words_done: float = 0) -> None:
         folder = os.environ.get(FOLDER_VARIABLE)
         if not folder:
             return
         try:
-            if self._folder != folder:
-                self._descriptor = os.open(Path(folder, str(os.getpid())), os.O_WRONLY | os.O_CREAT)
+            if self._file is None or self._folder != folder:
+                path = Path(folder, os.environ.get("WORKER_ID", "driver"))
+                self._file = path.open("wb", buffering=0)
                 self._folder, self._words = folder, 0
             self._words += words_done
-            os.lseek(self._descriptor, 0, os.SEEK_SET)
-            os.write(self._descriptor, _LAYOUT.pack(shard.encode(), document, round(self._words)))
+            self._file.seek(0)
+            self._file.write(_LAYOUT.pack(in_hand, round(self._words)))
         except OSError:
             pass  # A full temporary folder may cost the progress bar, but not the run.
 
@@ -44,11 +47,11 @@ class Heart:
 HEART = Heart()
 
 
-def read_beats(folder: Path) -> dict[int, Beat]:
-    """By process id."""
-    beats = {}
-    for path in folder.iterdir():
-        if len(data := path.read_bytes()) == _LAYOUT.size:
-            shard, document, words = _LAYOUT.unpack(data)
-            beats[int(path.name)] = Beat(shard.decode(), document, words)
-    return beats
+def read_beats(folder: Path) -> dict[str, Beat]:
+    """By the id that Beam gave each worker."""
+    contents = {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {
+        worker: Beat(*_LAYOUT.unpack(data))
+        for worker, data in contents.items()
+        if len(data) == _LAYOUT.size
+    }

@@ -45,6 +45,12 @@ class Summary:
     def add_metrics(self, name: str, counts: Counts) -> None:
         self.metrics[name] = self.metrics.get(name, Counts()) + counts
 
+    def counted(self, kind: str, *names: str) -> dict[str, int]:
+        """The counts of one kind. Those of `names` are given even where they are 0."""
+        split = (name.partition("/") for name in sorted(self.counts))
+        found = {name: self.counts[f"{kind}/{name}"] for own, _, name in split if own == kind}
+        return dict.fromkeys(names, 0) | found
+
     def groups(self) -> dict[str, Counts]:
         """The gold metrics for each value of the field that `Scoring.group_by` names."""
         return {

@@ -1,90 +1,71 @@
-"""The steps that a shard goes through. A document that fails in one is rejected alone."""
+"""The steps that a batch goes through. A document that fails in one is rejected alone."""
 
 from __future__ import annotations
 
 import dataclasses
+import json
+import sys
 import time
-import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from coref_transforms import resolution
-from coref_transforms.archive import Stamp, encode_part, read_part, read_stamp
+from coref_transforms.archive import encode_part
+from coref_transforms.archive.columns import encode_text
+from coref_transforms.archive.writing import json_line
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings
-from coref_transforms.runs.folder import OutputFolder, rejection_lines
+from coref_transforms.runs.batches import Batch, Records, rejection_of
+from coref_transforms.runs.folder import REPORT, WORK, OutputFolder
 from coref_transforms.runs.heartbeat import HEART
-from coref_transforms.runs.planning import Shard, read_staged, rejection_of
-from coref_transforms.runs.summary import Scoring, Summary, summarise
+from coref_transforms.runs.job import Job, can_reuse, new_token, stamp_of
+from coref_transforms.runs.keys import KEY_BYTES, digest
+from coref_transforms.runs.parts import REJECTED, Part, Row, Stored, pack
+from coref_transforms.runs.summary import Summary, summarise
 from schemas.analysis import Analysis
 from schemas.annotation import Annotation
 from schemas.clustering import Mentions
-from schemas.document import Document, Rejection
-
-_SHAPE_THE_ANALYSIS = ("scheme", "given_syntax", "gold_mentions", "from_text")
-
-
-@dataclass(frozen=True)
-class Job:
-    """What every worker is told. The weights travel apart from it."""
-
-    output: str
-    format: str | None  # None writes no records
-    settings: Settings
-    scoring: Scoring
-    stamp: Stamp
-    gpu: bool = False
-    run: str = field(default_factory=lambda: uuid.uuid4().hex)
-
-    def can_reuse(self, stamp: Stamp) -> bool:
-        """Whether an archive's analysis is the one that this job would make."""
-        same = all(stamp.settings.get(n) == self.stamp.settings[n] for n in _SHAPE_THE_ANALYSIS)
-        return same and stamp.encoder_checksum == self.stamp.encoder_checksum
+from schemas.document import Document
 
 
 @dataclass
-class Item:
-    number: int
+class _Item:
+    entry: bytes
     document: Document
     before: Annotation | None = None
     analysis: Analysis | None = None
     mentions: Mentions | None = None
     annotation: Annotation | None = None
     summary: Summary = field(default_factory=Summary)
+    record: bytes = b""
 
 
-@dataclass
-class Batch:
-    """A shard on its way."""
+class _Steps:
+    """The items of a batch that no step has failed on yet."""
 
-    shard: Shard
-    items: list[Item] = field(default_factory=list)
-    rejections: list[Rejection] = field(default_factory=list)
-    summary: Summary = field(default_factory=Summary)
+    def __init__(self, batch: Batch, items: list[_Item]) -> None:
+        self.items, self.rejections, self.seconds = items, [*batch.rejections], {**batch.seconds}
 
-    def reject(self, item: Item, reason: str) -> None:
-        self.rejections.append(rejection_of(item.document, reason))
-
-    def each(self, step: str, work: Callable[[Item], object]) -> Batch:
-        """A new batch, since a runner may hand the old one out again."""
-        done = Batch(self.shard, [], list(self.rejections), self.summary + Summary())
-        with done.timed(step):
-            for item in map(dataclasses.replace, self.items):
-                HEART.beat(self.shard.name, item.number)
+    def each(self, step: str, work: Callable[[_Item], object]) -> None:
+        items, self.items = self.items, []
+        with self.timed(step):
+            for item in items:
+                HEART.beat(item.entry[:KEY_BYTES])
                 try:
                     work(item)
-                    done.items.append(item)
+                    self.items.append(item)
                 except Exception as error:
-                    done.reject(item, failure_reason(step, error))
-            HEART.beat(self.shard.name, -1)
-        return done
+                    rejection = rejection_of(item.document, failure_reason(step, error))
+                    self.rejections.append((item.entry, rejection))
+            HEART.beat()
 
     @contextmanager
     def timed(self, step: str) -> Iterator[None]:
         start = time.perf_counter()
         yield
-        self.summary.add_time(step, time.perf_counter() - start)
+        self.seconds[step] = self.seconds.get(step, 0.0) + time.perf_counter() - start
 
 
 def failure_reason(step: str, error: Exception) -> str:
@@ -93,90 +74,128 @@ def failure_reason(step: str, error: Exception) -> str:
     return f"the step {step!r} failed ({type(error).__name__}: {error}): please report this"
 
 
-def read(shard: Shard, job: Job) -> Batch:
-    HEART.beat(shard.name, -1)
-    batch = Batch(shard)
-    with batch.timed("read"):
-        if shard.part is None:
-            documents = read_staged(OutputFolder(job.output), shard)
-            items = [Item(number, document) for number, document in enumerate(documents)]
-        else:
-            reuse = job.can_reuse(read_stamp(shard.part))
-            items = [
-                Item(number, old.document, old, old.analysis if reuse else None)
-                for number, old in enumerate(read_part(shard.part))
-            ]
-        for item in items:
-            if item.number in shard.deadly:
-                reason = (
-                    "its worker died each time, perhaps for want of memory: divide the document"
-                )
-                batch.reject(item, reason)
-            else:
-                batch.items.append(item)
-    return batch
+def onnxruntime_version() -> str:
+    """Of the one that this process has loaded, which may be any of several packages."""
+    return getattr(sys.modules.get("onnxruntime"), "__version__", "")
 
 
-def analyse(batch: Batch, job: Job, model: Model) -> Batch:
-    def work(item: Item) -> None:
+def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
+    """From documents, or an archive's records, to annotations."""
+    reuse = batch.archived and can_reuse(batch.archived, stamp_of(model, settings))
+    items = [
+        _Item(entry, old.document, old, old.analysis if reuse else None)
+        if isinstance(old, Annotation)
+        else _Item(entry, old)
+        for entry, old in zip(batch.entries, batch.records.values, strict=True)
+    ]
+
+    def analyse(item: _Item) -> None:
         words = len(item.document.text.split())
 
         def advance(share: float) -> None:
-            HEART.beat(batch.shard.name, item.number, share * words)
+            HEART.beat(item.entry[:KEY_BYTES], share * words)
 
         if item.analysis:
             advance(1)
         else:
-            item.analysis = resolution.analyse(item.document, model, job.settings, advance)
+            item.analysis = resolution.analyse(item.document, model, settings, advance)
 
-    if any(item.analysis is None for item in batch.items):
-        model.analyser  # noqa: B018 - a model that cannot load must fail the run, not each document
-    return batch.each("analyse", work)
-
-
-def detect(batch: Batch, job: Job, model: Model) -> Batch:
-    def work(item: Item) -> None:
+    def detect(item: _Item) -> None:
         assert item.analysis
-        item.mentions = resolution.find_mentions(item.document, item.analysis, model, job.settings)
+        item.mentions = resolution.find_mentions(item.document, item.analysis, model, settings)
 
-    return batch.each("detect", work)
-
-
-def decode(batch: Batch, job: Job, model: Model) -> Batch:
-    def work(item: Item) -> None:
+    def decode(item: _Item) -> None:
         assert item.analysis and item.mentions
         found = item.document, item.analysis, item.mentions
-        item.annotation = resolution.build_annotation(*found, model, job.settings)
+        item.annotation = resolution.build_annotation(*found, model, settings)
 
-    model.check_features(job.settings.scheme)
-    return batch.each("decode", work)
+    # A model that cannot load must fail the job, not each document.
+    model.check_features(settings.scheme)
+    if items and not reuse:
+        _ = model.analyser
+    steps = _Steps(batch, items)
+    steps.each("analyse", analyse)
+    steps.each("detect", detect)
+    steps.each("decode", decode)
+    before = [item.before for item in steps.items if item.before]
+    return dataclasses.replace(
+        batch,
+        records=Records.of_annotations(
+            [item.annotation for item in steps.items if item.annotation]
+        ),
+        entries=[item.entry for item in steps.items],
+        rejections=steps.rejections,
+        seconds=steps.seconds,
+        before=Records.of_annotations(before) if before else None,
+        onnxruntime=batch.archived.onnxruntime
+        if batch.archived and reuse
+        else onnxruntime_version(),
+    )
 
 
-def write(batch: Batch, job: Job) -> Summary:
-    def count(item: Item) -> None:
+def write(batch: Batch, job: Job) -> tuple[str, list[Part]]:
+    """Store the batch's parts, and then its receipt. Return the receipt's name, and the parts."""
+    earlier = batch.before.values if batch.before else [None] * len(batch.entries)
+    rows = zip(batch.entries, batch.records.values, earlier, strict=True)
+    steps = _Steps(batch, [_Item(a, new.document, old, annotation=new) for a, new, old in rows])
+    files = [_records_part(steps, batch, job), _rejections_part(steps, batch, job)]
+    folder = OutputFolder(job.output)
+    folder.require_token(job.token)
+    if steps.items:
+        folder.remove(REPORT)
+    for stored in filter(None, files):
+        folder.store(stored)
+    examples = [f"{each.where}: {each.reason}" for _, each in steps.rejections[:3]]
+    receipt = vars(batch.receipt) | {"examples": batch.receipt.examples or examples}
+    # The driver reads its progress from these names. A retried batch gets a new one.
+    name = f"{WORK}/{job.token}.{batch.position}.{new_token()[:12]}.{batch.receipt.words}.receipt"
+    folder.write(name, json.dumps(receipt).encode())
+    return name, [stored.part for stored in files if stored]
+
+
+def _records_part(steps: _Steps, batch: Batch, job: Job) -> Stored | None:
+    stamp = dataclasses.replace(job.stamp, onnxruntime=batch.onnxruntime)
+
+    def count(item: _Item) -> None:
         assert item.annotation
         item.summary = summarise(item.annotation, job.scoring, item.before)
 
-    def encode(*items: Item) -> bytes:
-        annotations = [item.annotation for item in items if item.annotation]
-        return encode_part(annotations, job.format, job.stamp) if job.format and items else b""
+    def encode(*items: _Item) -> bytes:
+        return encode_part(
+            [each.annotation for each in items if each.annotation], job.format, stamp
+        )
 
-    batch = batch.each("count", count)
-    if batch.shard.is_suspect:  # singly first, so that another death names its document
-        batch = batch.each("write", encode)
-    try:
-        with batch.timed("write"):
-            records = encode(*batch.items)
-    except Exception:
-        batch = batch.each("write", encode)
-        records = encode(*batch.items)
-    name = batch.shard.name
-    files = {
-        f"documents/part-{name}.{job.format}": records,
-        f"rejected/part-{name}.jsonl": rejection_lines(batch.rejections),
-    }
-    total = sum((item.summary for item in batch.items), batch.summary)
-    total.counts["documents/rejected"] = len(batch.rejections)
-    files = {path: data for path, data in files.items() if data}
-    OutputFolder(job.output).finish(job.run, name, files, total)
-    return total
+    def encode_alone(item: _Item) -> None:
+        item.record = encode(item)
+
+    steps.each("count", count)
+    if job.format != "parquet":
+        steps.each("write", encode_alone)
+        data = b"".join(item.record for item in steps.items)
+    else:
+        if batch.is_suspect:  # singly first, so that another death names its document
+            steps.each("write", encode)
+        try:
+            with steps.timed("write"):
+                data = encode(*steps.items) if steps.items else b""
+        except Exception:
+            steps.each("write", encode)
+            data = encode(*steps.items)
+    if not steps.items:
+        return None
+    rows = [Row(item.entry, item.summary, len(item.record)) for item in steps.items]
+    total = sum((row.summary for row in rows), Summary(seconds=steps.seconds))
+    return pack(_new_part(rows, job.format, batch, job), data, rows, total)
+
+
+def _rejections_part(steps: _Steps, batch: Batch, job: Job) -> Stored | None:
+    lines = [encode_text(json_line(vars(rejection))) for _, rejection in steps.rejections]
+    one = Summary(Counter({"documents/rejected": 1}))
+    rows = [Row(a, one, len(line)) for (a, _), line in zip(steps.rejections, lines, strict=True)]
+    return pack(_new_part(rows, REJECTED, batch, job), b"".join(lines), rows) if rows else None
+
+
+def _new_part(rows: list[Row], format: str, batch: Batch, job: Job) -> Part:
+    """A batch that a runner repeats gets the same name, and so replaces its own part."""
+    name = digest([batch.position, format, b"".join(row.entry for row in rows).hex()], 16).hex()
+    return Part(name, format, job.run.id, job.model, batch.onnxruntime)

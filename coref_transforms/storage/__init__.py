@@ -4,6 +4,7 @@ from coref_transforms.storage.folders import Folder, replacing
 from coref_transforms.storage.locking import locked
 from coref_transforms.storage.places import (
     STANDARD_INPUT,
+    Location,
     Place,
     is_url,
     is_web,
@@ -16,6 +17,7 @@ from coref_transforms.storage.streams import Unreadable, open_input
 __all__ = [
     "STANDARD_INPUT",
     "Folder",
+    "Location",
     "Place",
     "Unreadable",
     "cause_of",

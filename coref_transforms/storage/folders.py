@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
-from coref_transforms.storage.places import Place, name_of
+from coref_transforms.storage.places import Location, Place, name_of
 from coref_transforms.storage.retries import cause_of, with_retries
 from schemas.errors import CorefbeamError
 
@@ -43,7 +43,7 @@ class Folder:
     scratch = ""
     """The subfolder for local files that are being written. By default they lie in place."""
 
-    def __init__(self, place: str | os.PathLike[str]) -> None:
+    def __init__(self, place: Location) -> None:
         self._place = opened = self._call("open", str(place), Place, place)
         self.filesystem, self.is_local = opened.filesystem, opened.is_local
         self.root = opened.path.rstrip("/") or "/"

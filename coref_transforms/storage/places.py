@@ -10,6 +10,8 @@ from schemas.errors import CorefbeamError
 
 STANDARD_INPUT = "-"
 
+Location = str | os.PathLike[str]
+
 _SILENT_SECONDS = 120
 _WEB_USER = re.compile(r"(\bhttps?://)[^/?#\s]*@", re.IGNORECASE)
 _PASSWORD = re.compile(r"(://[^/:\s]*):[^/\s]*@")
@@ -43,7 +45,7 @@ def name_of(url: str) -> str:
 class Place:
     """A file system and a path in it. A local path is taken literally, "::" and all."""
 
-    def __init__(self, place: str | os.PathLike[str]) -> None:
+    def __init__(self, place: Location) -> None:
         import fsspec
 
         place = os.fspath(place)

@@ -4,6 +4,7 @@ import pytest
 
 from coref_transforms import annotation_record
 from coref_transforms.formats import read_documents
+from pipelines.cli import run
 from tests.commands import write_corpus
 
 
@@ -16,3 +17,16 @@ def corpus(tmp_path_factory, resolver):
     return SimpleNamespace(
         path=path, arguments=arguments, records=sorted(found, key=lambda each: each["id"])
     )
+
+
+@pytest.fixture
+def command(capsys):
+    """The command line in this process, which spares the imports. It gives what was printed."""
+
+    def command(*arguments, status=0):
+        found = run(list(map(str, arguments)))
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed.err + printed.out
+
+    return command

@@ -38,54 +38,51 @@ def test_bad_records_are_rejected_and_the_run_goes_on(tmp_path):
     corefbeam("annotate", "-", "-o", tmp_path, "--max-rejected", 1, input="\n".join(lines))
 
 
-def test_a_rerun_does_only_the_difference(tmp_path):
+def test_a_rerun_does_only_the_difference(command, tmp_path):
     inputs, output = tmp_path / "in", tmp_path / "in" / "out"
     inputs.mkdir()
     kept, changed, removed = (write_corpus(inputs / f"{n}.jsonl", 40, 100 * n) for n in (1, 2, 3))
     arguments = ("annotate", inputs, "--shard-words", 300, "-o")
-    corefbeam(*arguments, output)
+    command(*arguments, output)
     mine = output / "documents" / "notes.txt"
     mine.write_text("mine")
-    corefbeam(*arguments, output)
+    command(*arguments, output)
     assert report(output)["run"]["shards_processed"] == 0
 
     changed.write_text("".join(changed.read_text().splitlines(keepends=True)[1:]))
     removed.unlink()
     write_corpus(inputs / "4.jsonl", 3, 400)
     parts(output)[1].write_bytes(b"damaged")
-    corefbeam(*arguments, output)
+    command(*arguments, output)
     run = report(output)["run"]
-    assert 0 < run["shards_processed"] <= run["shards"] / 2
-    corefbeam(*arguments, tmp_path / "fresh")
+    assert 0 < run["words_processed"] < report(output)["counts"]["words"] / 4
+    command(*arguments, tmp_path / "fresh")
     assert records(output) == records(tmp_path / "fresh") and len(records(output)) == 82
     assert report(output)["counts"] == report(tmp_path / "fresh")["counts"]
     assert mine.read_text() == "mine"
 
 
-def test_other_settings_need_overwrite_and_foreign_folders_are_refused(examples, tmp_path):
+def test_other_settings_need_overwrite_and_foreign_folders_are_refused(command, examples, tmp_path):
     arguments = ("annotate", examples / "bakery.txt", "-o", tmp_path)
-    corefbeam(*arguments)
-    assert (
-        "decoder 'easy-first' (now 'ilp')"
-        in corefbeam(*arguments, "--decoder", "ilp", status=1).stderr
-    )
-    corefbeam(*arguments, "--format", "conllu", "--overwrite")
+    command(*arguments)
+    assert "decoder 'easy-first' (now 'ilp')" in command(*arguments, "--decoder", "ilp", status=1)
+    command(*arguments, "--format", "conllu", "--overwrite")
     assert [part.suffix for part in parts(tmp_path)] == [".conllu"]
 
     (tmp_path / "theirs").mkdir()
     (tmp_path / "theirs" / "report.json").write_text("theirs")
-    corefbeam(*arguments[:3], tmp_path / "theirs", "--overwrite", status=1)
+    command(*arguments[:3], tmp_path / "theirs", "--overwrite", status=1)
     assert {path.name: path.read_text() for path in (tmp_path / "theirs").iterdir()} == {
         "report.json": "theirs"
     }
 
 
 @pytest.mark.parametrize("place", [".", "*", "documents"])
-def test_output_is_never_written_into_an_input(tmp_path, place):
+def test_output_is_never_written_into_an_input(command, tmp_path, place):
     (tmp_path / "documents").mkdir()
     (tmp_path / "documents" / "a.txt").write_text("Ann lost her key.")
-    result = corefbeam("annotate", tmp_path / place, "-o", tmp_path, status=2)
-    assert "a folder of its own" in result.stderr
+    told = command("annotate", tmp_path / place, "-o", tmp_path, status=2)
+    assert "a folder of its own" in told
     assert [path.name for path in tmp_path.rglob("*")] == ["documents", "a.txt"]
 
 
@@ -120,13 +117,13 @@ def test_help_imports_nothing_heavy():
     assert "annotate" in result.stdout and "numpy" not in result.stderr
 
 
-def test_an_input_that_has_vanished_does_not_empty_the_output(tmp_path):
+def test_an_input_that_has_vanished_does_not_empty_the_output(command, tmp_path):
     inputs, output = tmp_path / "in", tmp_path / "out"
     inputs.mkdir()
     source = write_corpus(inputs / "a.jsonl", 2)
-    corefbeam("annotate", inputs, "-o", output)
+    command("annotate", inputs, "-o", output)
     source.unlink()
-    assert "--overwrite" in corefbeam("annotate", inputs, "-o", output, status=1).stderr
+    assert "--overwrite" in command("annotate", inputs, "-o", output, status=1)
     assert len(records(output)) == report(output)["documents"]["written"] == 2
-    corefbeam("annotate", inputs, "-o", output, "--overwrite")
+    command("annotate", inputs, "-o", output, "--overwrite")
     assert report(output)["documents"]["input"] == 0

@@ -5,23 +5,20 @@ import socket
 import subprocess
 import sys
 import uuid
-from types import SimpleNamespace
 
 import fsspec
 import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from coref_transforms.models import BUNDLED_MODEL
-from coref_transforms.runs.folder import OutputFolder
 from pipelines import clusters
-from pipelines.console import Progress
 from schemas.errors import CorefbeamError
 from tests.commands import corefbeam, parts, records, report, start, wait_for
 
 # Beam's job service, which would otherwise listen on every interface.
 JOB_SERVICE = """
 import sys, grpc
-from pipelines.local_runner import on_loopback
+from coref_transforms.beam.internals import on_loopback
 from apache_beam.runners.portability import local_job_service_main
 grpc.server = on_loopback(grpc.server)
 local_job_service_main.run(sys.argv[1:])
@@ -121,18 +118,17 @@ def test_dask_finishes_when_a_worker_is_killed(corpus, tmp_path, serve):
     assert report(output)["documents"]["written"] == 150
 
 
-def test_a_failed_listing_does_not_end_a_clusters_job(tmp_path, monkeypatch):
-    def fail(*_):
+def test_a_failed_listing_does_not_end_a_clusters_job(monkeypatch):
+    calls = []
+
+    def show_progress():
+        calls.append("progress")
         raise CorefbeamError("cannot list")
 
-    def launch(groups, job, weights, runner, options, watch, interval):
-        watch()
-        return "the total"
-
-    monkeypatch.setattr(OutputFolder, "sizes", fail)
-    monkeypatch.setattr(clusters, "launch", launch)
-    job, options = SimpleNamespace(output=str(tmp_path)), PipelineOptions([], runner="Portable")
-    assert clusters.run_remotely([], job, None, options, Progress("")) == "the total"
+    monkeypatch.setattr(clusters, "launch", lambda _, watch, *__: (watch(), calls.append("end")))
+    options = PipelineOptions([], runner="PortableRunner")
+    clusters.run_remotely(lambda *_: None, options, None, show_progress)
+    assert calls == ["progress", "end"]
 
 
 def test_the_portable_job_service_runs_it(corpus, tmp_path, serve):

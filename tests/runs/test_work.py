@@ -1,5 +1,4 @@
 import dataclasses
-import os
 import shutil
 
 import pytest
@@ -7,34 +6,15 @@ import pytest
 from coref_transforms.models import BUNDLED_MODEL, load_model
 from coref_transforms.resolution import Settings
 from coref_transforms.runs import work
-from coref_transforms.runs.folder import OutputFolder
-from coref_transforms.runs.heartbeat import FOLDER_VARIABLE, read_beats
-from coref_transforms.runs.planning import plan_documents
-from coref_transforms.runs.summary import Scoring
-from pipelines.jobs import make_job
-from schemas.document import Document
+from coref_transforms.runs.heartbeat import FOLDER_VARIABLE, NOTHING, read_beats
 from schemas.errors import CorefbeamError
 
 
-@pytest.fixture
-def job(tmp_path, resolver):
-    return make_job(str(tmp_path / "out"), "jsonl", resolver.model, Settings(), Scoring())
-
-
-@pytest.fixture
-def batch(job, resolver):
-    """Three documents, ready to decode."""
-    documents = [Document(name, "Ann lost her key.") for name in "abc"]
-    (shard,) = plan_documents(documents, OutputFolder(job.output), ()).shards
-    analysed = work.analyse(work.read(shard, job), job, resolver.model)
-    return work.detect(analysed, job, resolver.model)
-
-
-def test_a_workers_damaged_lexicon_fails_the_run_and_not_its_documents(batch, job, tmp_path):
+def test_a_workers_damaged_lexicon_fails_the_run_and_not_its_documents(batch, tmp_path):
     model = shutil.copytree(BUNDLED_MODEL, tmp_path / "model")
     next((model / "lexicons").iterdir()).write_bytes(b"other")
     with pytest.raises(CorefbeamError, match="damaged: lexicons/"):
-        work.decode(batch, job, load_model(model))
+        work.resolve(batch, load_model(model), Settings())
 
 
 def test_a_second_death_while_writing_names_its_document(
@@ -47,9 +27,9 @@ def test_a_second_death_while_writing_names_its_document(
     (beats := tmp_path / "beats").mkdir()
     monkeypatch.setenv(FOLDER_VARIABLE, str(beats))
     monkeypatch.setattr(work, "encode_part", die)
-    batch = work.decode(batch, job, resolver.model)
-    for is_suspect, number in ((False, -1), (True, 1)):
-        batch.shard = dataclasses.replace(batch.shard, is_suspect=is_suspect)
+    batch = work.resolve(batch, resolver.model, Settings())
+    job = dataclasses.replace(job, format="parquet")
+    for is_suspect, key in ((False, NOTHING), (True, batch.entries[1][: len(NOTHING)])):
         with pytest.raises(SystemExit):
-            work.write(batch, job)
-        assert read_beats(beats)[os.getpid()][:2] == (batch.shard.name, number)
+            work.write(dataclasses.replace(batch, is_suspect=is_suspect), job)
+        assert read_beats(beats)["driver"].in_hand == key
