@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import difflib
+import shutil
+import sysconfig
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,6 +16,7 @@ from pipelines.runners import LOCAL_RUNNERS
 from pipelines.startup import import_beam
 from schemas.errors import CorefbeamError, UsageError
 
+_WORKER = "corefbeam-worker"
 _POLL_SECONDS = 2.0
 _LONGEST_JOB_SECONDS = 30 * 86_400
 
@@ -63,6 +66,9 @@ def run_remotely(
         options.view_as(FlinkRunnerOptions).parallelism = workers
     if workers and "sdk_worker_parallelism" not in given:
         portable.sdk_worker_parallelism = workers
+    has_command = "environment_config" in given or "environment_options" in given
+    if given.get("environment_type") == "PROCESS" and not has_command:
+        portable.environment_options = [f"process_command={_worker_command()}"]
 
     def watch() -> None:
         with suppress(CorefbeamError):  # a failed listing may cost the progress, but not the job
@@ -76,6 +82,11 @@ def run_remotely(
     pipeline = make_pipeline(runner, options)
     build(pipeline, Supervision())
     launch(pipeline, watch, _POLL_SECONDS, tell)
+
+
+def _worker_command() -> str:
+    """That of this installation, which a cluster's machines must have in the same place."""
+    return shutil.which(_WORKER, path=sysconfig.get_path("scripts")) or _WORKER
 
 
 def job_url(options: dict[str, Any], job: str | None, result: Any) -> str | None:

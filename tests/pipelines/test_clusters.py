@@ -1,7 +1,6 @@
 """The same records from S3, from Dask and through the portable API. All servers are on loopback."""
 
 import os
-import socket
 import subprocess
 import sys
 import uuid
@@ -13,7 +12,7 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from coref_transforms.models import BUNDLED_MODEL
 from pipelines import clusters
 from schemas.errors import CorefbeamError
-from tests.commands import corefbeam, parts, records, report, start, wait_for
+from tests.commands import corefbeam, free_port, is_listening, parts, records, report, start, wait_for
 
 # Beam's job service, which would otherwise listen on every interface.
 JOB_SERVICE = """
@@ -42,16 +41,6 @@ def serve(tmp_path):
     for process in started:
         process.kill()
         process.wait()
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def without_source(found):
