@@ -1,6 +1,6 @@
-"""Fit the decoders of every scheme on the documents that an encoder's recipe held out.
+"""Fit every scheme of a model on the documents that its encoder's recipe held out.
 
-python scripts/fit_bundled_weights.py recipes/fast.toml --data DATA -o MODEL
+python scripts/fit_bundled_weights.py RECIPE --data DATA --work WORK -o MODEL
 
 MODEL already holds the encoder, from `corefbeam train-encoder`.
 """
@@ -8,14 +8,18 @@ MODEL already holds the encoder, from `corefbeam train-encoder`.
 from __future__ import annotations
 
 import argparse
+import hashlib
+import pickle
+from functools import partial
 from pathlib import Path
 
-from coref_transforms.models import load_unfitted, save_model
+from coref_transforms.models import Model, load_unfitted, save_model
 from coref_transforms.resolution import Settings
 from coref_transforms.training.corpora import analyse_gold
-from coref_transforms.training.encoder.corpus import source_documents
 from coref_transforms.training.encoder.recipe import read_recipe
-from coref_transforms.training.fitting import FitOptions, fit_scheme
+from coref_transforms.training.held_out import fit_schemes, gather
+from schemas.analysis import Labelled
+from schemas.document import Document
 from schemas.weights import Weights
 
 LEXICON_LICENCES = {
@@ -26,35 +30,48 @@ LEXICON_LICENCES = {
 }
 
 
+def analysed(model: Model, work: Path, document: Document, scheme: str) -> Labelled:
+    """The encoder takes most of the time, so a second fit finds its results in `work`."""
+    key = repr((model.weights.encoder_checksum, scheme, document.text, document.gold))
+    path = work / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.pickle"
+    if not path.exists():
+        (labelled,) = analyse_gold([document], model, Settings(scheme))
+        path.with_suffix(".part").write_bytes(pickle.dumps(labelled))
+        path.with_suffix(".part").replace(path)
+    return pickle.loads(path.read_bytes())
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("recipe", type=Path)
     parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--work", type=Path, required=True, help="your own folder, for analyses")
     parser.add_argument("-o", "--output", type=Path, required=True)
+    parser.add_argument("--partial-words", type=int, default=35_000, help="from each such source")
+    parser.add_argument("--threads", type=int, default=1, help="of the encoder")
     arguments = parser.parse_args()
-    recipe, model = read_recipe(arguments.recipe), load_unfitted(arguments.output)
-    dev_documents = {
-        scheme: source_documents(arguments.data, pattern, dev)
-        for dev in recipe.dev.values()
-        for scheme, pattern in dev.chains.items()
-    }
+    model = load_unfitted(arguments.output, threads=arguments.threads)
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    held_out = gather(
+        read_recipe(arguments.recipe),
+        arguments.data,
+        model.schemes,
+        partial(analysed, model, arguments.work),
+        arguments.partial_words,
+    )
+    counts = [f"{len(own)} under {scheme}" for scheme, own in held_out.train.items()]
+    counts.append(f"{len(held_out.partial)} with partial chains")
+    summary = f"Documents that the encoder has not seen: {', '.join(counts)}"
+    print(summary, flush=True)
     weights, scores = Weights("all", {}), {}
-    for source in recipe.sources.values():
-        for scheme, pattern in source.chains.items():
-            if scheme in weights.schemes or not source.hold_out_every:
-                continue
-            held_out = source_documents(arguments.data, pattern, source, held_out=True)
-            train, dev = (
-                analyse_gold(documents, model, Settings(scheme))
-                for documents in (held_out, dev_documents[scheme])
-            )
-            weights.schemes[scheme], found = fit_scheme(train, dev, model.lexicons, FitOptions())
-            scores[scheme] = {name: round(score, 4) for name, score in found.items()}
-            print(scheme, scores[scheme], flush=True)
+    for scheme, fitted, found in fit_schemes(held_out, model.schemes, model.lexicons):
+        weights.schemes[scheme] = fitted
+        scores[scheme] = {name: round(score, 4) for name, score in found.items()}
+        print(scheme, scores[scheme], flush=True)
     description = {
-        "training_data": ["The gold documents that the encoder's recipe holds out"],
+        "training_data": [summary, *held_out.credits],
         "scores": {"dev, while tuning": scores},
-        "licences": LEXICON_LICENCES,
+        "licences": held_out.credits | LEXICON_LICENCES,
     }
     save_model(arguments.output, weights, model.encoder_folder, model.lexicon_folder, description)
 

@@ -22,6 +22,8 @@ TITLES = {
         ("mrs ms miss lady madam madame mme dame queen princess duchess countess", Gender.FEMALE),
         ("aunt mother sister mademoiselle frau señora signora mistress auntie", Gender.FEMALE),
         ("baroness marchioness contessa fraulein fräulein señorita signorina mlle", Gender.FEMALE),
+        ("granny grandma grandmother grandmamma", Gender.FEMALE),
+        ("grandpa grandfather grandpapa", Gender.MALE),
         ("dr doctor prof professor president minister senator sen rep representative", 0),
         ("gov governor mayor judge justice captain capt colonel col general gen major", 0),
         ("lieutenant lt sergeant sgt admiral rev reverend bishop chancellor secretary", 0),
@@ -79,7 +81,7 @@ def parse_person_names(
 ) -> list[PersonName | None]:
     """A lone word is a first name or a surname as the full names among these have it."""
     split = {name: _without_titles(name) for name in set(filter(None, names))}
-    given, families = _uses_of_parts([split[name][1] for name in names if name], lexicons)
+    given, families = _uses_of_parts([split[name] for name in names if name], lexicons)
     parsed = {}
     for name, (titles, words) in split.items():
         if not words:
@@ -113,15 +115,18 @@ def _may_be_either(name: str, code: str, given: Iterable[str], lexicons: Lexicon
     )
 
 
-def _uses_of_parts(names: list[list[str]], lexicons: Lexicons) -> tuple[Counter[str], Counter[str]]:
+def _uses_of_parts(
+    names: list[tuple[list[str], list[str]]], lexicons: Lexicons
+) -> tuple[Counter[str], Counter[str]]:
     """How often each word begins a full name, and how often it ends one."""
-    alone = Counter(words[0] for words in names if len(words) == 1)
-    full = Counter((words[0], words[-1]) for words in names if len(words) > 1)
+    alone = Counter(words[0] for _, words in names if len(words) == 1)
+    full = Counter((words[0], words[-1]) for _, words in names if len(words) > 1)
+    formal = {(words[0], words[-1]) for titles, words in names if words and "mr" in titles}
     given, families, known = Counter[str](), Counter[str](), lexicons.first_names
     for (first, last), count in full.items():
         # One "Dearest Lucy" among many a "Lucy" gives her no surname.
         is_rare = count < 3 and alone[last] > _STRAY * (_STRAY if first in known else 1)
-        if not (is_rare and known.get(last, "").isupper()):
+        if (first, last) in formal or not (is_rare and known.get(last, "").isupper()):
             given[first] += count
             families[last] += count
     return given, families

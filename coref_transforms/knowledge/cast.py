@@ -19,9 +19,10 @@ from coref_transforms.features.table import MentionTable, per_table
 from coref_transforms.knowledge.spans import is_sure
 from coref_transforms.knowledge.usage import Usage, pronoun_genders
 from coref_transforms.names.given import same_given_name
+from schemas.analysis import RELATION
 
 _DOMINANCE = 2.0  # of the best bearer of a form over the next
-_SAME_TITLE = 2.5
+_SAME_TITLE = 1.5
 _LEAST_LINK = 0.3  # the encoder's word that a rare "Mr. Lee" is Tom Lee, and not his father
 _SELDOM = 4  # uses
 _CONSTANT = 20  # uses, from which even a form that fits several people is taken for one
@@ -72,11 +73,12 @@ def cast_of(table: MentionTable) -> list[Character]:
 
 
 def state_cast(table: MentionTable, facts: Facts) -> None:
-    sure = is_sure(table)
+    sure, stands = is_sure(table), (table.relation != RELATION["compound"]).tolist()
     for character in cast_of(table):
         if character.is_one:
             is_known = len(character.rows) >= _CONSTANT
-            facts.tie_all([row for row in character.rows if is_known or sure[row]], "SameCharacter")
+            rows = [row for row in character.rows if sure[row] or (is_known and stands[row])]
+            facts.tie_all(rows, "SameCharacter")
 
 
 def distinguish_cast(table: MentionTable, facts: Facts) -> None:

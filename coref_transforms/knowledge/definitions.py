@@ -6,14 +6,19 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
+
+from coref_transforms.features.categories import Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.spans import (
     NAME_TAGS,
     NOUN_TAGS,
+    PART_OF_A_NAME,
     continues_name,
     is_sure,
     mention_at,
+    phrase_of,
     places_of,
 )
 from coref_transforms.names.spelling import is_abbreviation, spelt_out_length
@@ -29,11 +34,12 @@ _BEFORE_NAMING = frozenset(
     ", ( ; also better best formerly otherwise now commonly widely popularly later previously "
     "professionally then originally is was are were who which".split()
 )
-_CUES = _NAMING | {"(", "means", "mean", "name"}
+_PARTY_PRONOUNS = {"we": Pronoun.WE, "us": Pronoun.WE, "our": Pronoun.WE, "you": Pronoun.YOU}
+_CALLING = frozenset("named identified called".split())
+_AM = frozenset(["am", "'m", "’m"])
+_CUES = _NAMING | _CALLING | _AM | {"(", "means", "mean", "name"}
 _LONGEST_BRACKET = 16
 _LONGEST_TERM = 6
-_PART_OF_A_NAME = frozenset(RELATION[name] for name in ("flat", "compound", "nummod", "punct"))
-_BEFORE_A_HEAD = _PART_OF_A_NAME | {RELATION[name] for name in ("det", "amod", "nmod:desc")}
 _PARTIES = (ENTITY_TYPE["person"], ENTITY_TYPE["organization"])
 
 
@@ -55,6 +61,8 @@ def find_definitions(analysis: Analysis) -> list[Definition]:
             found += _other_name(analysis, place)
         elif word == "name":
             found += _own_name(analysis, place)
+        elif word in _CALLING or word in _AM:
+            found += _introduced(analysis, place)
         else:
             found += _meaning(analysis, place)
     return found
@@ -87,7 +95,9 @@ def defined_spans(analysis: Analysis) -> Iterator[Span]:
         # Corpora take an abbreviation in brackets for a part of the mention before it.
         own = definition.term if definition.reason == "Abbreviation" else None
         whole = [use for use in uses if use != own and not _modifies(analysis, use)]
-        if any(use != definition.term for use in whole):
+        if analysis.words[definition.term[0]] in _PARTY_PRONOUNS:
+            yield definition.thing
+        elif any(use != definition.term for use in whole):
             yield definition.thing
             for start, end in whole:
                 yield start - (start > 0 and analysis.words[start - 1].lower() == "the"), end
@@ -107,7 +117,13 @@ def state_definitions(table: MentionTable, facts: Facts) -> None:
             for row, use in rows.items()
             if row >= 0 and (is_sure(table)[row] or not _is_optional(table, definition, use))
         }
-        if thing >= 0 and (len(uses) > 1 or definition.reason == "OwnName"):
+        term = table.analysis.words[definition.term[0]]
+        if thing >= 0 and (family := _PARTY_PRONOUNS.get(term)):
+            rest = (table.pronoun == family) & (table.start >= definition.term[0])
+            facts.tie_all(
+                [thing, *np.flatnonzero(rest & (table.quote < 0)).tolist()], "DefinedTerm"
+            )
+        elif thing >= 0 and (len(uses) > 1 or definition.reason == "OwnName"):
             facts.tie_all([thing, *rows], definition.reason)
             if definition.reason == "DefinedTerm":
                 terms[tuple(table.analysis.words[slice(*definition.term)])] = thing
@@ -165,7 +181,8 @@ def _terms(inside: list[str]) -> list[Span]:
         (start + (inside[start].lower() == "the"), end - (inside[end - 1] == ","))
         for start, end in spans
     ]
-    return [(s, e) for s, e in spans if 0 < e - s <= _LONGEST_TERM and inside[s][0].isupper()]
+    spans = [(start, end) for start, end in spans if 0 < end - start <= _LONGEST_TERM]
+    return [(s, e) for s, e in spans if inside[s][0].isupper() or inside[s] in _PARTY_PRONOUNS]
 
 
 def _spelt_out(analysis: Analysis, abbreviation: str, end: int) -> Span | None:
@@ -206,6 +223,24 @@ def _own_name(analysis: Analysis, noun: int) -> Iterator[Definition]:
             return
 
 
+def _introduced(analysis: Analysis, verb: int) -> Iterator[Definition]:
+    """As in "I am Ann Lee", "she was called Ann" and "police named her as Ann Lee"."""
+    words = [word.lower() for word in analysis.words[max(0, verb - 2) : verb + 3]]
+    before, after = words[: min(2, verb)], words[min(2, verb) + 1 :]
+    if analysis.words[verb] in _AM:
+        pronoun, start = verb - 1 if before[-1] == "i" else -1, verb + 1
+    elif after in (["him", "as"], ["her", "as"]):
+        pronoun, start = verb + 1, verb + 3
+    else:
+        is_passive = before[0] in ("he", "she") and before[-1] in ("is", "was")
+        pronoun, start = verb - 2 if is_passive else -1, verb + 1 + (after[0] == "as")
+    term = _name_from(analysis, start) if pronoun >= 0 else None
+    if not term or term[0] != start or analysis.tags[start] not in NAME_TAGS:
+        return
+    if _type_of(analysis, term) == ENTITY_TYPE["person"]:
+        yield Definition((pronoun, pronoun + 1), term, "OwnName")
+
+
 def _meaning(analysis: Analysis, verb: int) -> Iterator[Definition]:
     """As in `"Supplier" means Acme Ltd`."""
     words = analysis.words
@@ -220,7 +255,7 @@ def _meaning(analysis: Analysis, verb: int) -> Iterator[Definition]:
     following = range(verb + 1, min(verb + _LONGEST_BRACKET, len(words)))
     meant = (t for t in following if analysis.heads[t] == verb and analysis.tags[t] in NOUN_TAGS)
     if (head := next(meant, -1)) >= 0:
-        yield Definition(_phrase(analysis, head), (start, end), "DefinedTerm")
+        yield Definition(phrase_of(analysis, head), (start, end), "DefinedTerm")
 
 
 def _name_from(analysis: Analysis, start: int) -> Span | None:
@@ -253,7 +288,7 @@ def _thing_before(analysis: Analysis, place: int, climbs: bool = True) -> Span |
     if analysis.words[token] == ")":
         earlier = range(token, max(0, token - 2 * _LONGEST_BRACKET), -1)
         token = next((each - 1 for each in earlier if analysis.words[each] == "("), token)
-    while analysis.relations[token] in _PART_OF_A_NAME and 0 <= analysis.heads[token] < token:
+    while analysis.relations[token] in PART_OF_A_NAME and 0 <= analysis.heads[token] < token:
         token = int(analysis.heads[token])
     if analysis.tags[token] not in NOUN_TAGS and analysis.tags[token] not in (
         TAG["CD"],
@@ -274,17 +309,4 @@ def _thing_before(analysis: Analysis, place: int, climbs: bool = True) -> Span |
             best = token
             if analysis.entity_types[token] in _PARTIES:
                 break
-    return _phrase(analysis, best)
-
-
-def _phrase(analysis: Analysis, head: int) -> Span:
-    """A noun with what modifies it from the left, and the rest of its name."""
-    start, end = head, head + 1
-    while start and analysis.relations[start - 1] in _BEFORE_A_HEAD:
-        is_mark = analysis.relations[start - 1] == RELATION["punct"]
-        if not start <= analysis.heads[start - 1] <= head or is_mark:
-            break
-        start -= 1
-    while continues_name(analysis, end, end - 1):
-        end += 1
-    return start, end
+    return phrase_of(analysis, best)

@@ -13,7 +13,7 @@ from schemas.analysis import ENTITY_TYPE, RELATION, Analysis
 
 _REPLY = 40  # words of narration between two turns, at most
 _ONE_PARAGRAPH = 150  # words
-_BEFORE_A_CALL = frozenset(", -- — oh dear no yes well".split())
+_BEFORE_A_CALL = frozenset(", : -- — oh dear no yes well".split())
 CLOSERS = frozenset(['"', "”", "''", "'", "’", "»"])
 
 
@@ -86,8 +86,8 @@ def _sort_mentions(table: MentionTable, turns: list[Turn]) -> None:
     turn_of = {int(analysis.quotes[q.start]): turn for turn in turns for q in turn.quotes}
     is_person = table.semantic_type == ENTITY_TYPE["person"]
     rows = np.flatnonzero((table.quote >= 0) & is_person)
-    columns = (table.quote, table.pronoun, table.is_name, table.relation, table.start, table.end)
-    for row, quote, family, is_name, relation, start, end in zip(
+    columns = (table.quote, table.pronoun, table.is_name)
+    for row, quote, family, is_name in zip(
         rows.tolist(), *(column[rows].tolist() for column in columns), strict=True
     ):
         if not (turn := turn_of.get(quote)):
@@ -96,16 +96,19 @@ def _sort_mentions(table: MentionTable, turns: list[Turn]) -> None:
             turn.says_i.append(row)
         elif family == Pronoun.YOU:
             turn.says_you.append(row)
-        elif (not family and relation == RELATION["vocative"]) or (
-            is_name and relation != RELATION["conj"] and _is_set_off(analysis, start, end)
-        ):
+        elif not family and is_called(table, row):
             turn.called.append(row)
         elif is_name or family in (Pronoun.HE, Pronoun.SHE):
             turn.spoken_of.append(row)
 
 
-def _is_set_off(analysis: Analysis, start: int, end: int) -> bool:
+def is_called(table: MentionTable, row: int) -> bool:
     """As in "Come, Ann!" The parser misses many such vocatives."""
-    words = analysis.words
-    opens = analysis.quotes[start - 1] < 0 or words[start - 1].lower() in _BEFORE_A_CALL
-    return bool(opens) and end < len(words) and words[end][0] in ",.!?;-—"
+    relation, words, quotes = table.relation[row], table.analysis.words, table.analysis.quotes
+    if relation == RELATION["vocative"]:
+        return True
+    if not table.is_name[row] or relation == RELATION["conj"]:
+        return False
+    start, end = table.start[row], table.end[row]
+    opens = quotes[start - 1] != quotes[start] or words[start - 1].lower() in _BEFORE_A_CALL
+    return bool(opens and end < len(words) and words[end][0] in ",.!?;-—")

@@ -6,8 +6,15 @@ from collections.abc import Callable, Iterator
 
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable, per_table
-from coref_transforms.knowledge import cast, definitions, letters, presumptions, voices
-from coref_transforms.knowledge.modifiers import state_modifiers
+from coref_transforms.knowledge import (
+    cast,
+    definitions,
+    descriptions,
+    letters,
+    presumptions,
+    voices,
+)
+from coref_transforms.knowledge.modifiers import state_contrasts, state_modifiers
 from coref_transforms.knowledge.plurals import state_plurals
 from coref_transforms.knowledge.things import state_things
 from coref_transforms.knowledge.user import state_aliases
@@ -20,6 +27,7 @@ SOURCES: list[Source] = [
     state_aliases,
     definitions.state_definitions,
     state_modifiers,
+    state_contrasts,
     cast.state_cast,
     state_things,
     voices.state_letters,
@@ -27,10 +35,11 @@ SOURCES: list[Source] = [
     cast.distinguish_cast,
     voices.state_quotations,
     state_plurals,
-    presumptions.state_descriptions,
+    descriptions.state_descriptions,
     presumptions.state_company_voice,
     presumptions.state_introduction,
     presumptions.state_singular_they,
+    presumptions.state_lone_they,
     presumptions.state_possessives,
     presumptions.state_terse_notes,
 ]
@@ -54,5 +63,7 @@ def user_facts(table: MentionTable) -> Facts:
 def needed_spans(analysis: Analysis) -> Iterator[Span]:
     """Phrases that the sources speak of, which must be mentions though the detector doubts them."""
     yield from definitions.defined_spans(analysis)
+    yield from descriptions.described_spans(analysis)
+    yield from voices.label_spans(analysis)
     yield from letters.named_spans(analysis)
     yield from presumptions.presumed_spans(analysis)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from coref_transforms.features.categories import Determiner
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.spans import is_sure
@@ -43,6 +44,7 @@ _CHOICES = {
     for choice in choices.split()
     for word in choice.split("/")
 }
+_AGAIN = frozenset("same whole entire said latter former very".split())
 _LABEL = -1  # in place of a line: "pump 2", "gate B"
 _MOST_CHOICES = 50
 
@@ -67,9 +69,32 @@ def state_modifiers(table: MentionTable, facts: Facts) -> None:
         groups = list(by_choice.values())[:_MOST_CHOICES]
         for number, own in enumerate(groups):
             if line == _LABEL:
-                facts.tie_all([row for row in own if is_sure(table)[row]], "SameLabel")
+                facts.tie_all([row for row in own if _is_whole(table, row)], "SameLabel")
             if number:
                 facts.separate(own, [row for other in groups[:number] for row in other])
+
+
+def state_contrasts(table: MentionTable, facts: Facts) -> None:
+    """A sentence that has "the cheap hotel" and "the dear hotel" has two hotels."""
+    is_modified = (table.determiner == Determiner.THE) & (table.head - table.start > 1)
+    rows = np.flatnonzero(is_modified & ~table.is_coordination & ~table.is_name)
+    last: dict[tuple[int, int], int] = {}
+    columns = (column[rows].tolist() for column in (table.sentence, table.head_id))
+    for row, sentence, noun in zip(rows.tolist(), *columns, strict=True):
+        other = last.get((sentence, noun), -1)
+        last[sentence, noun] = row
+        if other >= 0 and _modifiers(table, row).isdisjoint(_modifiers(table, other) | _AGAIN):
+            facts.separate([other], [row])
+
+
+def _modifiers(table: MentionTable, row: int) -> set[str]:
+    return set(table.words[row][1 : table.head[row] - table.start[row]])
+
+
+def _is_whole(table: MentionTable, row: int) -> bool:
+    return is_sure(table)[row] or (
+        table.end[row] - table.start[row] == 2 and table.relation[row] != RELATION["compound"]
+    )
 
 
 def _is_label(table: MentionTable, token: int) -> bool:

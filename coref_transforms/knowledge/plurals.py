@@ -34,6 +34,9 @@ def split_antecedents(table: MentionTable) -> dict[int, list[int]]:
 def state_plurals(table: MentionTable, facts: Facts) -> None:
     for row, members in split_antecedents(table).items():
         facts.separate([row], members)
+    # "We" is never the one who says it.
+    says_we, says_i = (np.flatnonzero(table.pronoun == each) for each in (Pronoun.WE, Pronoun.ME))
+    facts.separate(says_we.tolist(), says_i.tolist() if len(says_we) else ())
 
 
 def find_members(table: MentionTable, chains: Sequence[Sequence[int]]) -> dict[int, list[int]]:

@@ -13,85 +13,20 @@ from coref_transforms.features.facts import Facts
 from coref_transforms.features.quotations import SPEECH_VERBS
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.cast import cast_of
-from coref_transforms.knowledge.spans import mention_at, places_of
+from coref_transforms.knowledge.spans import mention_at, phrase_of, places_of
 from coref_transforms.knowledge.things import named_things
 from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
 from schemas.document import Span
 
 _PERSON, _ORGANIZATION = ENTITY_TYPE["person"], ENTITY_TYPE["organization"]
-_FIRMS = frozenset(
-    "company firm business corporation group conglomerate retailer chain airline carrier operator "
-    "manufacturer producer supplier developer publisher broadcaster insurer lender bank brewer "
-    "miner utility grocer supermarket startup start-up giant provider contractor distributor "
-    "charity consultancy studio builder vendor".split()
-)
-_PREPARATIONS = frozenset(
-    "drug medicine medication vaccine antibiotic antibody compound inhibitor protein gene".split()
-)
 _POSSESSIVES = frozenset(["his", "hers", "theirs"])
+_ANYONE = frozenset(a + b for a in ("every", "some", "any", "no", "") for b in ("one", "body"))
 _ARTICLES = frozenset("the a an The A An".split())
 _UNLINKED = 0.5  # that a mention has no antecedent, by the encoder
-_REACH = 2  # sentences
 _OPENING = 3  # sentences
 _LEAST_SINGULAR_LINK = 0.15
+_LONGEST_NOTE = 300  # words
 _MOST_ARTICLES = 0.02  # of the words of terse notes
-
-
-def state_descriptions(table: MentionTable, facts: Facts) -> None:
-    """ "The retailer" is the firm that was just named."""
-    heads, texts = table.profiles.head_words, table.profiles.texts
-    taken: dict[tuple[int, int], int] = {}  # the description of each name in each sentence
-    seen: set[str] = set()
-    for row, noun in enumerate(heads):
-        if texts[row][-2:] == ("-", "up"):
-            noun += "-up"
-        is_firm = noun in _FIRMS or noun.endswith("maker")
-        if not (is_firm or noun in _PREPARATIONS):
-            continue
-        is_first, _ = noun not in seen, seen.add(noun)
-        if not is_first or not _points_back(table, row):
-            continue
-        sentence = int(table.sentence[row])
-        names = [
-            name
-            for name in _names_before(table, row, is_firm)
-            if (name, sentence) not in taken and table.governor[name] != table.governor[row]
-        ]
-        linked = table.links.direct(np.array(names, np.intp), np.full(len(names), row))
-        if not names or (table.links.opening[row] < _UNLINKED and linked.sum() < _UNLINKED):
-            continue
-        subjects = [name for name in names if table.is_subject[name]]
-        if linked.max() >= _UNLINKED:
-            taken[names[linked.argmax()], sentence] = row
-        elif subjects or len(set(table.text_id[names].tolist())) == 1:
-            name = (subjects or names)[-1]
-            taken[name, sentence] = row
-            facts.tie(name, row, "Description")
-
-
-def _points_back(table: MentionTable, row: int) -> bool:
-    """A short definite phrase that is no apposition or predicate."""
-    is_definite = table.determiner[row] in (Determiner.THE, Determiner.DEMONSTRATIVE)
-    is_short = table.core_end[row] - table.head[row] <= 1 or "-" in table.words[row][-2:]
-    is_attached = table.relation[row] in (RELATION["appos"], RELATION["root"], RELATION["compound"])
-    return is_definite and is_short and not is_attached and not table.is_name[row]
-
-
-def _names_before(table: MentionTable, row: int, of_firms: bool) -> list[int]:
-    first = int(np.searchsorted(table.sentence, table.sentence[row] - _REACH))
-    wrong = (_PERSON, ENTITY_TYPE["time"], ENTITY_TYPE["place"])
-    return [
-        name
-        for name in range(first, row)
-        if table.is_name[name]
-        and table.end[name] <= table.start[row]
-        and table.relation[name] not in (RELATION["compound"], RELATION["appos"])
-        and (
-            table.semantic_type[name] == _ORGANIZATION
-            if of_firms
-            else table.semantic_type[name] not in wrong
-        )
-    ]
 
 
 def state_company_voice(table: MentionTable, facts: Facts) -> None:
@@ -111,8 +46,10 @@ def state_company_voice(table: MentionTable, facts: Facts) -> None:
         before = [word.lower() for word in analysis.words[max(0, start - 2) : start]]
         is_host = before[-1:] == ["at"] and table.governor[row] == verb
         is_host |= before == ["welcome", "to"]
+        is_host |= before == ["here", "at"]
         may_be_firm = kind not in (ENTITY_TYPE["place"], ENTITY_TYPE["time"], ENTITY_TYPE["event"])
-        is_thanked = kind == _ORGANIZATION and "thank" in analysis.words[0].lower()
+        is_thanked = kind not in (_PERSON, ENTITY_TYPE["time"]) and table.sentence[row] == 0
+        is_thanked &= "thank" in analysis.words[0].lower()
         if (
             is_host
             or is_thanked
@@ -179,6 +116,24 @@ def state_singular_they(table: MentionTable, facts: Facts) -> None:
                 facts.tie(one, row, "SingularThey")
 
 
+def state_lone_they(table: MentionTable, facts: Facts) -> None:
+    """A text that has spoken of one person and of no group can mean only them by "they"."""
+    says_they = np.flatnonzero(table.pronoun == Pronoun.THEY)
+    if not len(says_they) or table.sentence[row := int(says_they[0])] >= _OPENING:
+        return
+    if np.isin(table.analysis.tags[: table.start[row]], (TAG["NNS"], TAG["NNPS"])).any():
+        return
+    before = np.flatnonzero(table.end <= table.start[row])
+    if (table.number[before] != Number.SINGULAR).any() or table.is_pronoun[before].any():
+        return
+    people = before[table.semantic_type[before] == _PERSON]
+    if len(people) and len({facts.group(each) for each in people.tolist()}) == 1:
+        one = int(people[0])
+        owns = table.relation[row] == RELATION["nmod:poss"] and table.sentence[row] == 0
+        if table.is_subject[one] and (owns or not table.gender[one]):
+            facts.tie(one, row, "SingularThey")
+
+
 def state_possessives(table: MentionTable, facts: Facts) -> None:
     """ "Hers" with no noun is the nearest subject's whom it fits. Corpora seldom mark it."""
     for span in _lone_possessives(table.analysis):
@@ -191,7 +146,9 @@ def state_possessives(table: MentionTable, facts: Facts) -> None:
         fits &= np.isin(table.gender[near], [0, table.gender[row]])
         fits &= table.is_name[near] | table.is_subject[near] | (table.gender[near] > 0)
         fits &= table.end[near] <= table.start[row]
-        if owners := sorted(near[fits].tolist(), key=table.is_subject.__getitem__):
+        owners = [each for each in near[fits].tolist() if table.words[each][-1] not in _ANYONE]
+        if owners:
+            owners.sort(key=lambda each: (table.gender[each] > 0, table.is_subject[each]))
             facts.tie(owners[-1], row, "Possessive")
 
 
@@ -212,16 +169,34 @@ def presumed_spans(analysis: Analysis) -> list[Span]:
     is_named &= analysis.relations[found.heads] != RELATION["compound"]
     kinds = analysis.entity_types[found.heads]
     heads = found.heads[is_named & ((kinds == _PERSON) | (kinds == _ORGANIZATION))]
-    return _lone_possessives(analysis) + [(head, head + 1) for head in heads.tolist()]
+    names = [(head, head + 1) for head in heads.tolist()]
+    return _lone_possessives(analysis) + names + _repeated_in_notes(analysis)
+
+
+def _is_terse(analysis: Analysis) -> bool:
+    words = analysis.words
+    return sum(map(_ARTICLES.__contains__, words)) <= _MOST_ARTICLES * len(words)
+
+
+def _repeated_in_notes(analysis: Analysis) -> list[Span]:
+    """Bare nouns that come again. The parser often takes a note's subject for a modifier."""
+    if len(analysis.words) > _LONGEST_NOTE or not _is_terse(analysis):
+        return []
+    places: dict[str, list[int]] = {}
+    for token in np.flatnonzero(analysis.tags == TAG["NN"]).tolist():
+        is_modifier = analysis.relations[token] == RELATION["compound"]
+        if not is_modifier or TAG["VBG"] in analysis.tags[token + 1 : token + 2]:
+            places.setdefault(analysis.words[token].lower(), []).append(token)
+    return [phrase_of(analysis, token) for own in places.values() if own[1:] for token in own]
 
 
 def state_terse_notes(table: MentionTable, facts: Facts) -> None:
     """Where a writer drops every article, a bare noun that comes again is the same thing."""
-    words = table.analysis.words
-    if sum(map(_ARTICLES.__contains__, words)) > _MOST_ARTICLES * len(words):
+    if not _is_terse(table.analysis):
         return
     is_bare = (table.kind == Kind.OTHER) & (table.determiner == Determiner.BARE)
-    is_bare &= (table.number == Number.SINGULAR) & (table.relation != RELATION["compound"])
+    is_bare &= table.number == Number.SINGULAR
+    is_bare &= (table.relation != RELATION["compound"]) | (table.mentions.candidates < 0)
     earlier: dict[str, list[int]] = {}
     for row in np.flatnonzero(is_bare).tolist():
         before = earlier.setdefault(table.profiles.head_words[row], [])

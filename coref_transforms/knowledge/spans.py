@@ -14,7 +14,10 @@ NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
 NOUN_TAGS = NAME_TAGS | {TAG["NN"], TAG["NNS"]}
 _SURE, _SURER = 0.4, 0.4  # the second is added for a noun that modifies another
 
+_ARGUMENTS = [RELATION[name] for name in ("nsubj", "nsubj:pass", "obj", "iobj", "conj")]
 _WITHIN_A_NAME = frozenset([RELATION["compound"], RELATION["flat"]])
+PART_OF_A_NAME = _WITHIN_A_NAME | {RELATION["nummod"], RELATION["punct"]}
+_BEFORE_A_HEAD = PART_OF_A_NAME | {RELATION[name] for name in ("det", "amod", "nmod:desc")}
 
 
 def mention_at(table: MentionTable, span: Span) -> int:
@@ -51,10 +54,15 @@ def is_sure(table: MentionTable) -> list[bool]:
     """Whether a tie may put the mention into a chain for good.
 
     The detector doubts whatever the encoder links to nothing, so the encoder's own word counts too.
+    A plain name that is a verb's subject or object is a mention in every scheme.
     """
     proposed = np.append(table.analysis.candidates.scores, 0)[table.mentions.candidates]
     modifies = table.relation == RELATION["compound"]
-    return (np.maximum(table.mentions.scores, proposed) >= _SURE + _SURER * modifies).tolist()
+    is_sure = np.maximum(table.mentions.scores, proposed) >= _SURE + _SURER * modifies
+    is_argument = np.isin(table.relation, _ARGUMENTS) & (
+        table.analysis.tags[table.head] == TAG["NNP"]
+    )
+    return (is_sure | (is_argument & (table.core_end == table.end))).tolist()
 
 
 def places_of(words: list[str], wanted: frozenset[str]) -> list[int]:
@@ -74,3 +82,16 @@ def continues_name(analysis: Analysis, token: int, inner: int) -> bool:
         and analysis.relations[max(token, inner)] != RELATION["appos"]
         and not _WITHIN_A_NAME.isdisjoint(analysis.relations[[token, inner]].tolist())
     )
+
+
+def phrase_of(analysis: Analysis, head: int) -> Span:
+    """A noun with what modifies it from the left, and the rest of its name."""
+    start, end = head, head + 1
+    while start and analysis.relations[start - 1] in _BEFORE_A_HEAD:
+        is_mark = analysis.relations[start - 1] == RELATION["punct"]
+        if not start <= analysis.heads[start - 1] <= head or is_mark:
+            break
+        start -= 1
+    while continues_name(analysis, end, end - 1):
+        end += 1
+    return start, end

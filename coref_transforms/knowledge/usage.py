@@ -23,6 +23,7 @@ _MAJORITY = 0.8
 # Shares of the times that two forms come near each other, from which they are two people's.
 _SHARED_SENTENCES = 0.03
 _ALTERNATION = 0.15
+_LINKS_A_SENTENCE = 3  # of the encoder's, which outweigh one shared sentence
 
 
 def pronoun_genders(
@@ -58,13 +59,13 @@ class Usage:
 
     def affinity(self, ones: Forms, others: Forms) -> float:
         """How much speaks for one person. It is never 0, so that a little evidence is little."""
-        tallies = ((1, self.near), (3, self.links), (5, self.replies))
+        tallies = ((1, self.near), (3, self.links), (10, self.replies))
         return 3 + sum(weight * self.total(tally, ones, others) for weight, tally in tallies)
 
     def are_two(self, ones: Forms, others: Forms) -> bool:
         """One person's names seldom share a sentence, and a narrator seldom alternates them."""
         near, shared, changes = (self.total(tally, ones, others) for tally in self._neighbours)
-        if not shared:
+        if not shared or self.total(self.links, ones, others) >= _LINKS_A_SENTENCE * shared:
             return False
         replies = self.total(self.replies, ones, others)
         alternate = changes >= _ALTERNATION * near and replies < 2
@@ -93,11 +94,12 @@ class Usage:
         return Counter(self._replies())
 
     @cached_property
-    def answered(self) -> dict[PersonName, dict[PersonName, int]]:
-        """`replies`, by the form that answers."""
-        found: dict[PersonName, dict[PersonName, int]] = {}
+    def answered(self) -> dict[PersonName, Counter[PersonName]]:
+        """`replies` between each two forms, whichever is called."""
+        found: dict[PersonName, Counter[PersonName]] = {}
         for (called, answering), count in self.replies.items():
-            found.setdefault(answering, {})[called] = count
+            found.setdefault(answering, Counter())[called] += count
+            found.setdefault(called, Counter())[answering] += count
         return found
 
     def _replies(self) -> Iterator[tuple[PersonName, PersonName]]:

@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import numpy as np
 
+from coref_transforms.analysis.layout import changes
 from coref_transforms.features.categories import ESTABLISHED, Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable, per_table
 from coref_transforms.knowledge.cast import cast_of
+from coref_transforms.knowledge.dialogue import has_paragraphs, is_called
 from coref_transforms.knowledge.letters import Message, find_messages
 from coref_transforms.knowledge.spans import mention_at
 from coref_transforms.knowledge.speakers import attributions
+from coref_transforms.names.spelling import name_key
+from schemas.analysis import Analysis
+from schemas.document import Span
 
 _SURE_SPEAKER = 0.6
+_LONGEST_LABEL = 8  # words
+_RECENT_TAGS = 3
 
 
 @per_table
@@ -52,9 +61,38 @@ def state_participants(table: MentionTable, facts: Facts) -> None:
     voices: dict[int, list[int]] = {}
     for row, voice in zip(rows.tolist(), table.participant[rows].tolist(), strict=True):
         voices.setdefault(voice, []).append(row)
+    for span in label_spans(table.analysis):
+        if (row := mention_at(table, span)) >= 0:
+            voices.setdefault(int(table.speaker[row]), []).append(row)
     for own in voices.values():
-        facts.tie_all(own, "Speaker")
+        facts.tie_all(sorted(set(own)), "Speaker")
     facts.distinguish(own[0] for own in voices.values())
+    if table.analysis.speaker_names:
+        _state_addressees(table, facts, voices)
+
+
+def label_spans(analysis: Analysis) -> Iterator[Span]:
+    """The names that open the turns of a transcript."""
+    names = [name_key(name) for name in analysis.speaker_names]
+    for start in np.flatnonzero(changes(analysis.paragraphs)).tolist() if names else ():
+        if analysis.speakers[start] >= 0:
+            name, words = names[analysis.speakers[start]], analysis.words
+            for end in range(start + 1, min(start + _LONGEST_LABEL, len(words))):
+                if words[end][0] in ":>([*" and name_key(" ".join(words[start:end])) == name:
+                    yield start, end
+                    break
+
+
+def _state_addressees(table: MentionTable, facts: Facts, voices: dict[int, list[int]]) -> None:
+    """ "You" is not the speaker. It is the other party who is called by name in that sentence."""
+    says_you = np.flatnonzero((table.pronoun == Pronoun.YOU) & (table.quote < 0))
+    for voice, own in voices.items():
+        facts.separate(own[:1], says_you[table.speaker[says_you] == voice].tolist())
+    is_other = (table.participant >= 0) & (table.participant != table.speaker) & ~table.is_pronoun
+    for row in np.flatnonzero(is_other).tolist():
+        if is_called(table, row):
+            same = says_you[table.sentence[says_you] == table.sentence[row]]
+            facts.tie_all([row, *same.tolist()], "Addressee")
 
 
 def state_quotations(table: MentionTable, facts: Facts) -> None:
@@ -62,25 +100,31 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
     if not found:
         return
     known = {row for each in cast_of(table) if len(each.rows) >= ESTABLISHED for row in each.rows}
-    before = -1
-    for turn, speaker, confidence, _ in found:
+    follows_turns = has_paragraphs(table.analysis)
+    tags: list[int] = []  # of this exchange
+    for turn, speaker, confidence, addressee in found:
         own = turn.says_i
         if turn.subject >= 0 and turn.cue != "verb of saying around":
             own = [turn.subject, *own]
         facts.tie_all(own, "QuotedSpeaker")
         facts.separate(own[:1], turn.called + turn.says_you)
-        # In a short text the encoder follows a speaker well enough, and the decoder weighs both.
-        if own and confidence >= _SURE_SPEAKER and speaker in known:
-            facts.tie(speaker, own[0], "QuotedSpeaker")
         if len(turn.called) == 1:
             facts.tie_all(sorted(turn.called + turn.says_you), "Addressee")
-        if turn.is_reply and _are_two_speakers(table, before, turn.subject):
-            facts.separate([before], [turn.subject])
-        before = turn.subject
+        # Without paragraphs the turns are a guess, and the decoder weighs it with the encoder's.
+        is_clear = follows_turns and turn.subject < 0 and turn.is_reply
+        if confidence >= _SURE_SPEAKER:
+            if own and (is_clear or speaker in known):
+                facts.tie(speaker, own[0], "QuotedSpeaker")
+            if turn.says_you and not turn.called and (addressee in known or is_clear):
+                facts.tie_all([addressee] * (addressee >= 0) + turn.says_you, "Addressee")
+        tags = tags[-_RECENT_TAGS:] if turn.is_reply else []
+        if others := [each for each in tags if _are_two_speakers(table, each, turn.subject)]:
+            facts.separate(others, [turn.subject])
+        tags.append(turn.subject)
 
 
 def _are_two_speakers(table: MentionTable, one: int, other: int) -> bool:
-    """The tags of two turns in a row are two names, or two descriptions, with no word in common."""
+    """The tags are two names, or two descriptions, with no word in common."""
     if min(one, other) < 0 or table.is_pronoun[one] or table.kind[one] != table.kind[other]:
         return False
     return {*table.profiles.texts[one]}.isdisjoint(table.profiles.texts[other])

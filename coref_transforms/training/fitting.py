@@ -70,11 +70,13 @@ def fit_scheme(
     *,
     background: Sequence[Labelled] = (),
     partial: Sequence[Labelled] = (),
+    for_edits: Sequence[Labelled] = (),
 ) -> tuple[SchemeWeights, dict[str, float]]:
     """The weights, and each decoder's score on dev.
 
     The encoder should have seen none of the documents. Those of `background` may follow other
     schemes, or be labelled by a model; those of `partial` mark only some mentions.
+    The confidence of edits is calibrated on `for_edits`, or else on `train`.
     """
     sizes = np.array([len(chain) for _, chains in train for chain in chains])
     if not (sizes > 1).any():
@@ -96,7 +98,7 @@ def fit_scheme(
     say("fitting the pairwise and easy-first decoders")
     fitter.fit_join_models(others + [Example.by_heads(each.table, each.gold) for each in partly])
     fitter.fit_confidence()
-    edits = fit_edit_confidence(train, fitter.weights, options.feature_set, lexicons)
+    edits = fit_edit_confidence(for_edits or train, fitter.weights, options.feature_set, lexicons)
     return dataclasses.replace(fitter.weights, edits=edits), fitter.scores
 
 
