@@ -59,7 +59,8 @@ def _by_the_encoder(table: MentionTable, windows: PairWindows | None, closed: bo
 _BESIDE_THE_ENCODER = tuple(
     """AlwaysCompatible DetectorOdds1 DetectorOdds2 Pronoun1 PronounFamily2 Determiner1 Determiner2
     BothProperNouns SoonStr HeadMatch OtherWords SentenceDistance Length1 Subject1 Event1
-    MeantInDialogue PluralForOne""".split()
+    MeantInDialogue PluralForOne SameVoice OtherVoice MentionDistance PronounTogetherOdds
+    RepeatTogetherOdds PronounDistance""".split()
 )
 
 FEATURE_SET = {
@@ -91,6 +92,8 @@ FEATURE_SET = {
             "PluralForOne": -1.0,
             "Coarguments": -1.0,
             "NestedMentions": -1.0,
+            "OtherKindOfThing": -1.0,
+            "NamesDiffer": -0.5,
         },
     ),
     "classic": FeatureSet(

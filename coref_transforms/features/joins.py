@@ -35,9 +35,12 @@ JOIN_FEATURES = (
     *_PRONOUN_FEATURES,
     *(f"Opener={kind}" for kind in Kind.LABELS),
     *("PronounsOnly", "SmallerSize", "LargerSize", "PotentialAntecedent"),
+    *("NewChain", "OtherKindOfThing"),
     *_COMPETITION,
     *_ANTECEDENT_FEATURES,
 )
+_HEADS_DIFFER = _SET_FEATURES.index("HeadsDiffer")
+_COMPATIBLE_TYPE = JOIN_FEATURES.index("CompatibleType")
 _RIVALS = 8
 _FLOOR = 0.02  # of support, so that none is no certainty
 _MOST_IN_ZONE = 4
@@ -83,12 +86,14 @@ class JoinFeatures:
         zones: Row = _NO_ZONES
         if is_potential and self._zones:
             zones = tuple(_holds_all(older, zone[opener]) for zone in self._zones)
+        words = _compare_sets(one, other)
         return (
             properties
-            + _compare_sets(one, other)
+            + words
             + _compare_pronouns(one.pronouns, other.pronouns)
             + _KINDS[kind]
             + (not (one.heads and other.heads), smaller / 2, larger / 2, is_potential)
+            + (not larger, words[_HEADS_DIFFER] and not properties[_COMPATIBLE_TYPE])
             + _competition(older, self._rivals[opener])
             + zones
         )

@@ -25,7 +25,7 @@ _DOMINANCE = 2.0  # of the best bearer of a form over the next
 _SAME_TITLE = 1.5
 _LEAST_LINK = 0.3  # the encoder's word that a rare "Mr. Lee" is Tom Lee, and not his father
 _SELDOM = 4  # uses
-_CONSTANT = 20  # uses, from which even a form that fits several people is taken for one
+CONSTANT = 20  # uses, from which even a form that fits several people is taken for one
 _LEAST_REPLIES = 2
 _MOST_BEARERS = 50
 
@@ -76,7 +76,7 @@ def state_cast(table: MentionTable, facts: Facts) -> None:
     sure, stands = is_sure(table), (table.relation != RELATION["compound"]).tolist()
     for character in cast_of(table):
         if character.is_one:
-            is_known = len(character.rows) >= _CONSTANT
+            is_known = len(character.rows) >= CONSTANT
             rows = [row for row in character.rows if sure[row] or (is_known and stands[row])]
             facts.tie_all(rows, "SameCharacter")
 
@@ -115,7 +115,7 @@ def _by_title(table: MentionTable, characters: list[Character]) -> list[Characte
         bearers.sort(key=lambda each: -len(each.rows))
         if len(bearers) == 1 or (bearers and len(bearers[0].rows) > _SELDOM * len(bearers[1].rows)):
             bearers[0].rows += rows
-        elif not bearers and len(rows) >= _CONSTANT:
+        elif not bearers and len(rows) >= CONSTANT:
             unclaimed.append(Character([], rows, TITLES[title]))
     return unclaimed
 
@@ -152,7 +152,7 @@ class _Caster:
         is_clear = len(ranked) == 1 or weight >= _DOMINANCE * ranked[1][0]
         if is_clear and not self._needs_more(form, own, best):
             return best
-        own.is_one = len(own.rows) >= _CONSTANT or bool(form.given and form.family)
+        own.is_one = len(own.rows) >= CONSTANT or bool(form.given and form.family)
         return None
 
     def _namesakes(self, form: PersonName) -> list[Character]:

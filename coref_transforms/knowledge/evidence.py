@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from coref_transforms.features.categories import Animacy, Flags, Indices, Number, Pronoun
+from coref_transforms.features.categories import Animacy, Flags, Indices, Number, Person, Pronoun
 from coref_transforms.features.pairs import Pairs, feature
 from coref_transforms.features.person_names import names_conflict
 from coref_transforms.features.table import MentionTable, per_table
@@ -85,3 +85,35 @@ def event(pairs: Pairs) -> Flags:
 def other_words(pairs: Pairs) -> Flags:
     """One head noun, in two phrases that differ."""
     return pairs["HeadMatch"] & ~pairs["StringMatch"]
+
+
+def _in_one_voice(pairs: Pairs) -> Flags:
+    table = pairs.table
+    return np.equal(*pairs.of(table.speaker)) & np.equal(*pairs.of(table.quote))
+
+
+@feature("SameVoice", is_classic=False)
+def same_voice(pairs: Pairs) -> Flags:
+    """One speaker says "we" twice, or "you"."""
+    family = pairs.table.pronoun
+    may_be_several = (family == Pronoun.WE) | (family == Pronoun.YOU)
+    return may_be_several[pairs.later] & pairs.same(family) & _in_one_voice(pairs)
+
+
+@feature("OtherVoice", is_classic=False)
+def other_voice(pairs: Pairs) -> Flags:
+    """The same "I", "we" or "you", from another speaker or quotation."""
+    is_party = pairs.table.person[pairs.later] < Person.THIRD
+    return is_party & pairs.same(pairs.table.pronoun) & ~_in_one_voice(pairs)
+
+
+# The encoder is surer of pronouns than its odds say, and less sure of repeated words.
+feature("PronounTogetherOdds", is_classic=False)(
+    lambda pairs: pairs["EncoderTogetherOdds"] * pairs["Pronoun2"]
+)
+feature("RepeatTogetherOdds", is_classic=False)(
+    lambda pairs: pairs["EncoderTogetherOdds"] * pairs["SoonStr"]
+)
+feature("PronounDistance", is_classic=False)(
+    lambda pairs: pairs["SentenceDistance"] * pairs["Pronoun2"]
+)

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from coref_transforms.analysis.layout import changes
-from coref_transforms.features.categories import ESTABLISHED, Pronoun
+from coref_transforms.features.categories import Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable, per_table
-from coref_transforms.knowledge.cast import cast_of
+from coref_transforms.knowledge.cast import CONSTANT, cast_of
 from coref_transforms.knowledge.dialogue import has_paragraphs, is_called
 from coref_transforms.knowledge.letters import Message, find_messages
 from coref_transforms.knowledge.spans import mention_at
 from coref_transforms.knowledge.speakers import attributions
 from coref_transforms.names.spelling import name_key
-from schemas.analysis import Analysis
+from schemas.analysis import ENTITY_TYPE, Analysis
 from schemas.document import Span
 
 _SURE_SPEAKER = 0.6
@@ -99,8 +99,11 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
     found = attributions(table)
     if not found:
         return
-    known = {row for each in cast_of(table) if len(each.rows) >= ESTABLISHED for row in each.rows}
+    known = {row for each in cast_of(table) if len(each.rows) >= CONSTANT for row in each.rows}
     follows_turns = has_paragraphs(table.analysis)
+    # Turn-taking knows only people, and a talking animal or a voice upsets it.
+    subjects = [each.turn.subject for each in found if each.turn.subject >= 0]
+    is_plain = bool((table.semantic_type[subjects] == ENTITY_TYPE["person"]).all())
     tags: list[int] = []  # of this exchange
     for turn, speaker, confidence, addressee in found:
         own = turn.says_i
@@ -111,12 +114,11 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
         if len(turn.called) == 1:
             facts.tie_all(sorted(turn.called + turn.says_you), "Addressee")
         # Without paragraphs the turns are a guess, and the decoder weighs it with the encoder's.
-        is_clear = follows_turns and turn.subject < 0 and turn.is_reply
-        if confidence >= _SURE_SPEAKER:
-            if own and (is_clear or speaker in known):
-                facts.tie(speaker, own[0], "QuotedSpeaker")
-            if turn.says_you and not turn.called and (addressee in known or is_clear):
-                facts.tie_all([addressee] * (addressee >= 0) + turn.says_you, "Addressee")
+        is_clear = follows_turns and turn.subject < 0 and turn.is_reply and is_plain
+        if confidence >= _SURE_SPEAKER and own and (is_clear or speaker in known):
+            facts.tie(speaker, own[0], "QuotedSpeaker")
+        if confidence >= _SURE_SPEAKER and is_clear and addressee >= 0 and not turn.called:
+            facts.tie_all([addressee, *turn.says_you], "Addressee")
         tags = tags[-_RECENT_TAGS:] if turn.is_reply else []
         if others := [each for each in tags if _are_two_speakers(table, each, turn.subject)]:
             facts.separate(others, [turn.subject])

@@ -35,6 +35,7 @@ from schemas.weights import LinearModel, SchemeWeights
 
 _SINGLETON_SHARE = 0.05  # a corpus with more chains of one mention than this marks singletons
 _DIGITS = 5
+_TRUST_IN_ALL = 3  # how much harder a scheme's weights are drawn to those from all documents
 
 
 @dataclass(frozen=True)
@@ -176,6 +177,7 @@ class _Fitter:
         start = expected
         if background:
             start = fit_by_imitation(own + background, names, start, expected, penalty).weights
+            penalty *= _TRUST_IN_ALL
         return fit_by_imitation(own, names, start, expected, penalty)
 
     def fit_confidence(self) -> None:

@@ -15,13 +15,14 @@ _ROUNDS = 2
 _PENALTY = 5.0
 # LitBank holds only the openings of books, with few long exchanges, and mostly without paragraphs.
 # So the weights are drawn to what the conventions of dialogue suggest, and not to zero.
+# These values and the penalty are tuned on whole novels.
 _PRIOR = {
     "called here": -4.0,
-    "calls": 1.5,
+    "calls": 1.0,
     "tags": 1.5,
     "takes part": 0.5,
     "spoke last, next": -2.5,
-    "spoke before last, unbroken": 2.0,
+    "spoke before last, unbroken": 1.5,
     "spoke lately": 0.7,
     "the other party, next": 0.7,
     "spoken of here": -2.0,
@@ -32,8 +33,11 @@ _PRIOR = {
     "the pronoun links to": 2.0,
     "the description links to": 2.0,
     "of unknown gender": -1.5,
-    "named": 1.0,
-    "times tagged": 1.0,
+    "named": 3.0,
+    "times tagged": 2.0,
+    "present": 1.0,
+    "earlier tags": 0.5,
+    "spoke before last": 0.5,
     "verb of saying after": 3.0,
     "verb of saying before": 3.0,
     "verb of saying around": 2.0,
