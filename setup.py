@@ -31,7 +31,7 @@ setup(
     packages=find_packages(include=[name + end for name in PACKAGES for end in ("", ".*")]),
     package_data={
         "coref_transforms": ["py.typed"],
-        "coref_transforms.display": ["page.css", "page.js"],
+        "coref_transforms.display": ["web/*"],
         "coref_transforms.knowledge": ["*.json"],
         "coref_transforms.models": [
             f"{model}/{part}*"

@@ -76,6 +76,7 @@ def make_parser() -> argparse.ArgumentParser:
         add_reading_options,
         add_model_options,
         add_decoding_options,
+        add_rewriting_options,
     )
     own.add_argument("inputs", nargs="+", metavar="INPUT", help=f"an output folder, or {INPUTS}")
     own.add_argument("--html", metavar="FILE", help="write one self-contained page")

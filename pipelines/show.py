@@ -103,10 +103,11 @@ def _items(
 
 
 def _write_page(view: View, page: Path) -> None:
+    for_raw_input = dataclasses.replace(_explaining(view.settings), resolved_text=True)
     try:
         _refuse_other_files(page)
         annotations = [
-            annotate(item, view.model, _explaining(view.settings))
+            annotate(item, view.model, for_raw_input)
             if isinstance(item, Document)
             else _with_explanations(item, part, view.model)
             for item, part in view.found

@@ -11,6 +11,7 @@ from functools import cached_property
 from schemas.analysis import Analysis
 from schemas.document import Document, Span
 from schemas.errors import CorefbeamError
+from schemas.notebook import format_notebook
 
 NOT_ENGLISH, ILP_WORK_LIMIT = RESULT_WARNINGS = ("not_english", "ilp_work_limit")
 NAME, NOUN_PHRASE, PRONOUN = MENTION_KINDS = ("name", "noun phrase", "pronoun")
@@ -130,6 +131,9 @@ class Annotation:
     @property
     def text(self) -> str:
         return self.document.text
+
+    def _repr_html_(self) -> str:
+        return format_notebook(self)
 
     def excerpt(self, start: int, end: int) -> Chunk:
         """A range of the text, in which each entity whose name lies outside is named once."""

@@ -64,7 +64,7 @@ def test_a_built_package_annotates_outside_the_checkout(tmp_path):
     code = "import sys; sys.path.insert(0, 'site'); import coref_transforms as c; print(c.__file__)"
     code += "; from pipelines.cli import run; sys.exit(run(['show', 'a.txt', '--html', 'a.html']))"
     assert str(tmp_path) in run([sys.executable, "-c", code], tmp_path)
-    assert "joined with “Nora”" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "Joined with" in (tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,6 +7,7 @@ from collections import Counter
 from coref_transforms.display.escaping import printable
 from coref_transforms.display.nesting import nest
 from schemas.annotation import Annotation, Chain
+from schemas.marking import show_breaks
 
 _COLOURS = (32, 33, 34, 35, 36, 31, 92, 93, 94, 95, 96, 91)
 _LISTED_CHAINS = 30
@@ -14,7 +15,7 @@ _LISTED_FORMS = 8
 
 
 def format_annotation(annotation: Annotation, colour: bool) -> str:
-    """The text with each mention in [brackets]N, then the largest chains."""
+    """The text with each mention in [brackets]N, the largest chains, and any rewritten text."""
 
     def paint(text: str, chain: Chain | None) -> str:
         if not colour or chain is None or not text:
@@ -29,7 +30,9 @@ def format_annotation(annotation: Annotation, colour: bool) -> str:
     for event, text, chain in nest(annotation.text, marks):
         if event == "open":
             inside.append(chain)
-        shown = "[" if event == "open" else f"]{chain.id}" if chain else printable(text)
+        shown = (
+            "[" if event == "open" else f"]{chain.id}" if chain else printable(show_breaks(text))
+        )
         pieces.append(paint(shown, inside[-1]))
         if event == "close":
             inside.pop()
@@ -44,7 +47,13 @@ def format_annotation(annotation: Annotation, colour: bool) -> str:
         lines.append(f"{title}, {chain.type}: {' | '.join(listed[:_LISTED_FORMS])}{more}")
     if len(chains) > _LISTED_CHAINS:
         lines.append(f"... and {len(chains) - _LISTED_CHAINS:,} smaller chains")
-    return "\n".join(lines if chains else [*lines, "No chains."]) + "\n"
+    if not chains:
+        lines.append("No chains.")
+    if annotation.resolved_text is not None:
+        lines += ["", "-- resolved", printable(show_breaks(annotation.resolved_text)).strip()]
+    for number, chunk in enumerate(annotation.chunks, 1):
+        lines += ["", f"-- chunk {number}", printable(show_breaks(chunk.text)).strip()]
+    return "\n".join(lines) + "\n"
 
 
 def _one_line(text: str) -> str:

@@ -34,12 +34,12 @@ def judge_links(annotation: Annotation) -> list[Verdict] | None:
         for chain in chains:
             for earlier, later in zip(chain, chain[1:], strict=False):
                 if name := names[chain_of.get(earlier, -1) == chain_of.get(later, -2)]:
-                    kind = _kind(annotation.text[slice(*later)])
+                    kind = guess_kind(annotation.text[slice(*later)])
                     verdicts.append(Verdict(later, earlier, name, kind))
     return verdicts
 
 
-def _kind(text: str) -> str:
+def guess_kind(text: str) -> str:
     """By its words alone, since gold mentions and JSON Lines records have no tags."""
     if text.lower() in PRONOUNS:
         return KINDS[0]
