@@ -17,14 +17,22 @@ import pyarrow as pa
 
 Row = dict[str, Any]
 
-_NUMPY_TYPES = {pa.int32(): np.int32, pa.float32(): np.float32, pa.float64(): np.float64}
+_NUMPY_TYPES = {
+    pa.int32(): np.int32,
+    pa.int64(): np.int64,
+    pa.float32(): np.float32,
+    pa.float64(): np.float64,
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _LARGEST_OFFSET = 2**31 - 1
 
 
 def rows_to_batch(rows: Sequence[Row], schema: pa.Schema) -> pa.RecordBatch:
-    columns = [_build([row[field.name] for row in rows], field) for field in schema]
-    return pa.RecordBatch.from_arrays(columns, schema=schema)
+    return columns_to_batch([[row[field.name] for row in rows] for field in schema], schema)
+
+
+def columns_to_batch(columns: Sequence[Any], schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_arrays(list(map(_build, columns, schema)), schema=schema)
 
 
 def batch_to_rows(batch: pa.RecordBatch) -> list[Row]:
@@ -113,7 +121,7 @@ def _read(column: pa.Array) -> list[Any]:
         data = memoryview(column.buffers()[2] or b"")
         values = [str(data[start:end], "utf-8") for start, end in pairwise(_bounds(column))]
     else:
-        values = _numbers(column).tolist()
+        values = numbers(column).tolist()
 
     if column.null_count:
         bits = np.unpackbits(np.frombuffer(column.buffers()[0], np.uint8), bitorder="little")
@@ -128,7 +136,7 @@ def _read_lists(column: pa.ListArray) -> list[Any]:
     bounds = _bounds(column)
     first = bounds[0]
     items = column.values.slice(first, bounds[-1] - first)
-    flat = _numbers(items).copy() if items.type in _NUMPY_TYPES else _read(items)
+    flat = numbers(items).copy() if items.type in _NUMPY_TYPES else _read(items)
     return [flat[start - first : end - first] for start, end in pairwise(bounds)]
 
 
@@ -137,7 +145,7 @@ def _bounds(column: pa.Array) -> list[int]:
     return offsets[column.offset :].tolist()
 
 
-def _numbers(column: pa.Array) -> np.ndarray:
+def numbers(column: pa.Array) -> np.ndarray:
     dtype = _NUMPY_TYPES[column.type]
     if len(column) == 0:
         return np.empty(0, dtype)

@@ -7,9 +7,9 @@ import json
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import pyarrow as pa
 
@@ -21,6 +21,8 @@ from schemas.annotation import Annotation
 from schemas.arrow import ARCHIVE_SCHEMAS
 from schemas.document import Document
 from schemas.errors import CorefbeamError
+
+T = TypeVar("T")
 
 _PART = re.compile(r"part-[0-9a-f]+\.(parquet|jsonl|conllu|conll)")  # Spark's have hyphens
 _BATCH_ROWS = 256
@@ -95,6 +97,13 @@ def read_footer(url: Location) -> Footer:
         )
         size = sum(each.total_compressed_size for each in columns)
         return Footer(stamp, metadata.num_rows, tokens, size)
+
+
+def read_columns(url: Location, columns: Sequence[str], use: Callable[[pa.RecordBatch], T]) -> list[T]:
+    """What `use` makes of each batch of some columns of a Parquet part."""
+    with _open_parquet(os.fspath(url)) as (parquet, _):
+        batches = parquet.iter_batches(_BATCH_ROWS, columns=list(columns), use_threads=False)
+        return list(map(use, batches))
 
 
 def read_stamp(url: Location) -> Stamp:

@@ -1,0 +1,1 @@
+"""Who is who across a corpus: from the names in archives to entities. docs/linking.md explains."""
