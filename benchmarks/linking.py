@@ -74,7 +74,7 @@ def b_cubed(gold: Sequence[Hashable], found: Sequence[Hashable]) -> list[float]:
             by_label[label].append((number, number + 1))
         return list(by_label.values())
 
-    score = scores(count_document(chains(gold), chains(found)))["b_cubed"]
+    score = scores(count_document(chains(gold), chains(found), singletons="keep"))["b_cubed"]
     return [100 * score[name] for name in ("precision", "recall", "f1")]
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
 from coref_transforms.linking.spotting import Run, one_of
 from coref_transforms.linking.tokens import Tokens
 from schemas.analysis import RELATION, RELATIONS, TAG, TAGS
-from schemas.document import Span
 
 
 def _tags(names: str) -> frozenset[int]:
@@ -22,6 +23,12 @@ _WITHIN_A_PHRASE = _MODIFIERS | _DETERMINERS | _tags("IN CC")
 _LONGEST = 8  # tokens on each side of the noun
 _LONGEST_LIFE = 14  # tokens from a name to the year of birth
 _DASHES = frozenset("- – — --".split())
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    noun: int
 
 
 class Describer:
@@ -44,8 +51,8 @@ class Describer:
         self.labels = _pairs(names, above, is_label & (names - above <= 2 * _LONGEST))
         """The noun that comes before a name and heads its mention: "the airline, Ryanair"."""
 
-    def phrase(self, run: Run, name_start: int, is_person: bool) -> Span | None:
-        """The tokens of the nearest description. A person's titles count as one."""
+    def phrase(self, run: Run, name_start: int, is_person: bool) -> Phrase | None:
+        """The nearest description. A person's titles count as one."""
         tags, start = self._tags, run.start
         noun = self._apposed.get(run.head, -1)
         if run.end < noun <= run.end + _LONGEST and self._words[run.end] == ",":
@@ -53,7 +60,7 @@ class Describer:
         noun = self.labels.get(run.head, start)
         if noun < start and tags[noun] == TAG["NN"]:
             span = self._around(noun, 0, start)
-            if start - span[1] <= 1:
+            if start - span.end <= 1:
                 return span
         if is_person and (name_start > start or (start and tags[start - 1] == TAG["NN"])):
             if self._tokens.sentences[name_start - 1] == self._tokens.sentences[name_start]:
@@ -73,7 +80,7 @@ class Describer:
                     return word * ("born" in words[:place] or words[place + 1] in _DASHES)
         return ""
 
-    def _around(self, noun: int, least: int, most: int) -> Span:
+    def _around(self, noun: int, least: int, most: int) -> Phrase:
         tags, tokens = self._tags, self._tokens
         start, end = noun, noun + 1
         least = max(least, noun - _LONGEST, int(tokens.bounds[tokens.documents[noun]]))
@@ -91,7 +98,7 @@ class Describer:
             tags[end - 1] not in _NOUNS or tokens.sentences[end - 1] != tokens.sentences[noun]
         ):
             end -= 1
-        return start, end
+        return Phrase(start, end, noun)
 
 
 def _codes(tokens: Tokens, words: set[str]) -> list[int]:

@@ -44,6 +44,7 @@ class Task(NamedTuple):
 
     number: int
     parts: tuple[str, ...]
+    words: int  # an estimate
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,9 @@ from coref_transforms.linking.spellings import (
     person_name,
     stem,
 )
-from coref_transforms.linking.vocabulary import COMMON_NOUNS, COMMON_SURNAMES
+from coref_transforms.linking.vocabulary import COMMON_NOUNS, COMMON_SURNAMES, PORTFOLIOS
 
+_NOBODYS_OWN = COMMON_NOUNS | PORTFOLIOS | HOMES.keys()
 _THRESHOLDS = (4.0, 1.5, 0.0)  # one pass each
 _MOST_RIVALS = 24  # groups that each is compared with: the largest. So time is linear
 
@@ -35,7 +36,7 @@ _SAME_PERSON, _OTHER_MIDDLE_NAME, _NICKNAME, _INITIAL = 3.5, 2.5, 1.5, 0.5
 _SAME_LONE_NAME = 2.0
 _FOR_COMMON_SURNAME, _FOR_COMMON_LONE_NAME = -1.0, -3.0
 # And that a lone word means a group that offers itself for it.
-_SURNAME, _STEM, _DECLARED, _INITIALS, _FIRST_WORD = 1.5, 2.5, 2.5, -0.5, -2.0
+_SURNAME, _STEM, _DECLARED, _INITIALS = 1.5, 2.5, 2.5, -0.5
 _LONE_USES_A_DECLARATION = 3
 
 
@@ -63,25 +64,20 @@ def offers(group: Group, entity: int) -> Iterator[Offer]:
     found: dict[str, tuple[float, bool, int]] = {}
     kind = group.kind
     for key in group.keys:
-        words = key.split()
         if kind == PERSON:
             family = person_name(key).family
             found[family] = _SURNAME + _FOR_COMMON_LONE_NAME * (family in COMMON_SURNAMES), False, 0
             continue
         if kind == ORGANIZATION:
             found |= dict.fromkeys(initials(key), (_INITIALS, True, 0))
-            if len(words) == 2:
-                found[words[0]] = _FIRST_WORD, False, 0
         if " " not in stem(key):
             found[stem(key)] = _STEM, False, 0
-        if not words[-1].isalpha() and not words[-1].isdigit():  # a model, such as A380
-            found[words[-1]] = _STEM, False, 0
     for word, documents in group.short_names.items():
         odds, is_initials, _ = found.get(word, (NEVER, False, 0))
         if odds < _DECLARED:
             found[word] = _DECLARED, is_initials, 0 if is_initials else documents
     for word, reason in found.items():
-        if word not in HOMES and word not in COMMON_NOUNS:
+        if word not in _NOBODYS_OWN:
             yield Offer(word, *reason, entity, group)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from coref_transforms.archive.reading import read_columns
 from coref_transforms.linking.job import Ids, LinkFolder, LinkJob, Task
 from coref_transforms.linking.profiles import signature
 from coref_transforms.names import AliasesSource, read_aliases
-from coref_transforms.runs.archives import checked_footers
+from coref_transforms.runs.archives import WORDS_A_TOKEN, checked_footers
 from coref_transforms.runs.folder import OutputFolder, real_name
 from coref_transforms.storage import Location, name_of
 from schemas.errors import CorefbeamError, UsageError
@@ -91,7 +92,8 @@ def _tasks(parts: dict[str, int]) -> list[Task]:
             tokens = 0
         runs[-1].append(part)
         tokens += size
-    return [Task(number, tuple(own)) for number, own in enumerate(runs)]
+    words = (round(sum(parts[part] for part in own) * WORDS_A_TOKEN) for own in runs)
+    return list(map(Task, count(), map(tuple, runs), words))
 
 
 def _relative(archive: OutputFolder, output: LinkFolder) -> str | None:

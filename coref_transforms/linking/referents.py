@@ -6,6 +6,7 @@ only choose among names that fit each other, so one that wrongly holds two names
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,12 +18,17 @@ from coref_transforms.linking.spellings import (
     PLACE,
     fitting_names,
     initials,
+    shortenings,
     person_name,
     stem,
 )
 from coref_transforms.linking.uses import UNLISTED, Equation, Use
+from coref_transforms.linking.vocabulary import ROYAL_TITLES
 
 _SOLE_BEARER, _BY_CHAIN, _NEAREST = 0.95, 0.9, 0.6  # the confidence of each choice
+_PREPOSITIONS = frozenset(["of", "on", "for"])
+_NUMERAL = re.compile(r" [ivx]+$")
+_KINDS_OF_TOWN = ("city", "town", "village", "township", "island")
 _MOST_BEARERS = 20  # of one short name, so that a list of a thousand Smiths takes linear time
 
 
@@ -43,15 +49,13 @@ def find_referents(uses: list[Use], equations: list[Equation]) -> list[Referent]
     """A use that is no name after all, such as a bare "the Commission", is in none of them."""
     groups: dict[tuple, list[Use]] = {}
     for use in uses:
-        if use.person and " " not in use.key:  # "Mr Lee" and "Mrs Lee" may be two
-            mark: tuple = use.person.gender, use.listed
-        elif " " not in use.key:
-            mark = (use.home, use.listed) if use.home else (0, use.listed)
-        else:
-            mark = use.kind == PERSON, use.home, use.listed
-        groups.setdefault((use.key, mark), []).append(use)
+        mark: object = use.kind == PERSON and " " in use.key
+        if use.person and use.person.titles and not mark:  # Mr, Mrs and King Lee may be three
+            is_royal = not ROYAL_TITLES.isdisjoint(use.person.titles)
+            mark = "royal" if is_royal else use.person.gender
+        groups.setdefault((use.key, mark, use.home, use.listed), []).append(use)
 
-    cast = _Cast()
+    cast = _Cast({_sought(same[0]) for same in groups.values()} | {key for key, *_ in groups})
     ordered = sorted(groups.values(), key=lambda same: (-same[0].key.count(" "), not same[0].home))
     lone = [same for same in ordered if " " not in same[0].key]
     for same in ordered[: len(ordered) - len(lone)]:
@@ -63,7 +67,8 @@ def find_referents(uses: list[Use], equations: list[Equation]) -> list[Referent]
 
 
 class _Cast:
-    def __init__(self) -> None:
+    def __init__(self, wanted: set[str]) -> None:
+        self._wanted = wanted  # the names whose bearers will be sought
         self._referents: dict[Referent, None] = {}
         self._people: dict[str, list[Referent]] = {}  # by each word of their names
         self._things: dict[str, list[Referent]] = {}  # by each shortening of theirs
@@ -78,22 +83,15 @@ class _Cast:
         return list(self._referents)
 
     def add_full(self, uses: list[Use]) -> None:
-        first = uses[0]
-        if first.kind == PERSON:
-            name = person_name(first.key)
-            bearers = [
-                each
-                for each in self._bearers(self._people, name.family, first)
-                if fitting_names(first.key, each.name.key)
-            ]
+        first, kind = uses[0], _kind(uses)
+        if kind == PERSON:
+            people = self._bearers(self._people, person_name(first.key).family, first)
+            bearers = [each for each in people if fitting_names(first.key, each.name.key)]
         else:
-            bearers = [
-                each
-                for each in self._bearers(self._things, first.key, first)
-                or self._bearers(self._things, stem(first.key), first)
-                if self._may_shorten(each, uses, _kind(uses))
-            ]
-        self._place(uses, bearers, _kind(uses))
+            things = self._bearers(self._things, first.key, first)
+            things = things or self._bearers(self._things, stem(first.key), first)
+            bearers = [each for each in things if self._may_shorten(each, uses, kind)]
+        self._place(uses, bearers, kind)
 
     def equate(self, equations: list[Equation]) -> dict[str, Equation]:
         """Join the full names that the text equates. Return the equations of lone words."""
@@ -152,9 +150,11 @@ class _Cast:
         return [use for use in uses if use not in chosen], others
 
     def _bearers(self, index: dict[str, list[Referent]], key: str, use: Use) -> list[Referent]:
+        if key not in index:
+            return []
         return [
             each
-            for each in index.get(key, ())[:_MOST_BEARERS]
+            for each in index[key]
             if each in self._referents
             and (UNLISTED in (use.listed, each.listed) or use.listed == each.listed)
             and (not use.home or not each.home or are_same_home(use.home, each.home))
@@ -165,26 +165,32 @@ class _Cast:
         first, full = uses[0], bearer.name.key
         if first.key == full:
             return True
-        if first.key in HOMES:
+        if first.key in HOMES or (first.home and not bearer.home):
             return False
         if stem(first.key) == stem(full):
             return kind != PLACE or bearer.kind == PLACE
         if first.thing and first.thing.is_acronym and first.key in initials(full):
             return True
-        is_ending = full.endswith(f" {first.key}") and " of " not in full
-        if not is_ending and not full.startswith(f"{first.key} "):
+        is_chained = any((bearer, use.chain) in self._chains for use in uses)
+        # A headline may have the short name before the text gives the full one.
+        is_later = bearer.name.start < first.start or (
+            first.is_in_headline and (not uses[1:] or bearer.name.start < uses[1].start)
+        )
+        is_common = bool(first.thing and first.thing.is_common)
+        if full.endswith(f" {first.key}") and _PREPOSITIONS.isdisjoint(full.split()):
+            if is_chained:
+                return kind == bearer.kind or PLACE not in (kind, bearer.kind)
+            if is_common or not first.key.replace(" ", "").isalpha():
+                return is_later and first.key != "house"
+            return is_later and kind == bearer.kind == ORGANIZATION
+        if not full.startswith(f"{first.key} ") or kind != bearer.kind or not is_later:
             return False
-        # A maker is not its product, nor a model its variant.
-        if not is_ending and not full[len(first.key) :].replace(" ", "").isalpha():
+        rest = full[len(first.key) + 1 :]
+        if not rest.replace(" ", "").isalpha():  # a maker is not its product
             return False
-        if any((bearer, use.chain) in self._chains for use in uses):
-            return kind == bearer.kind or (is_ending and PLACE not in (kind, bearer.kind))
-        if is_ending and not first.key.replace(" ", "").isalpha():
-            return not first.key.isdigit() or bearer.name.start < first.start
-        is_later = bearer.name.start < first.start
-        if first.thing and first.thing.is_common:
-            return is_later and is_ending and first.key != "house"
-        return is_later and kind == bearer.kind == ORGANIZATION
+        if kind == PLACE:  # nor a town its station
+            return is_chained and (is_common or rest in _KINDS_OF_TOWN)
+        return is_chained or (kind == ORGANIZATION and " " not in rest and not is_common)
 
     def _place(self, uses: list[Use], bearers: list[Referent], kind: str) -> None:
         first = uses[0]
@@ -200,6 +206,8 @@ class _Cast:
             self._attach(bearers[0], uses, 1.0 if is_sure else _SOLE_BEARER)
             if " " in first.key:
                 self._index(bearers[0], first)
+                if kind == PERSON and _is_usual_name(first.key, bearers[0].name.key):
+                    bearers[0].name = first
         else:
             for use, (bearer, confidence) in zip(uses, list(self._choose(uses, bearers)), strict=True):
                 self._attach(bearer, [use], confidence)
@@ -235,17 +243,21 @@ class _Cast:
                 referent.gender = use.person.gender
 
     def _index(self, referent: Referent, use: Use) -> None:
-        words = use.key.split()
-        if referent.kind == PERSON:
-            index, keys = self._people, set(words)
-        else:
-            index, keys = self._things, {use.key, stem(use.key), *initials(use.key)}
-            for cut in range(1, len(words)):
-                keys.update((" ".join(words[:cut]), " ".join(words[cut:])))
-        for key in keys:
+        is_person = referent.kind == PERSON
+        index = self._people if is_person else self._things
+        for key in self._wanted.intersection(use.key.split() if is_person else shortenings(use.key)):
             bearers = index.setdefault(key, [])
-            if referent not in bearers[:_MOST_BEARERS]:
+            if len(bearers) < _MOST_BEARERS and referent not in bearers:
                 bearers.append(referent)
+
+
+def _is_usual_name(shorter: str, longer: str) -> bool:
+    """Other documents will say Bill Clinton for William J. Clinton."""
+    return person_name(shorter).given not in ("", person_name(longer).given)
+
+
+def _sought(use: Use) -> str:
+    return person_name(use.key).family if use.kind == PERSON else stem(use.key)
 
 
 def _kind(uses: list[Use], but: str = "") -> str:
@@ -256,6 +268,11 @@ def _kind(uses: list[Use], but: str = "") -> str:
 
 
 def _fits(bearer: Referent, use: Use) -> bool:
-    """ "Mrs Lee" is not Tom Lee."""
+    """ "Mrs Lee" is not Tom Lee, nor "King George" George Washington."""
     gender = use.person.gender if use.person else 0
+    if use.person and not ROYAL_TITLES.isdisjoint(use.person.titles):
+        name = bearer.name
+        is_royal = name.person and not ROYAL_TITLES.isdisjoint(name.person.titles)
+        if not is_royal and not _NUMERAL.search(name.key):
+            return False
     return not gender or (bearer.gender or person_name(bearer.name.key).gender) in (0, gender)

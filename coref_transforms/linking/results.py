@@ -138,11 +138,10 @@ def _by_count(counts: dict[str, int]) -> list[str]:
 
 def _best_name(counts: dict[str, int], kind: str) -> str:
     """The one that most documents use, unless it is only a surname or an acronym."""
-
-    def is_short(name: str) -> bool:
-        return " " not in name and (kind == PERSON or is_abbreviation(name))
-
-    return min(_by_count(counts), key=is_short) if len(counts) > 1 else next(iter(counts))
+    best, *others = _by_count(counts)
+    if others and " " not in best and (kind == PERSON or is_abbreviation(best)):
+        return next((name for name in others if " " in name), best)
+    return best
 
 
 def _best_descriptions(counts: dict[str, int]) -> list[str]:

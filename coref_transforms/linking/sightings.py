@@ -18,7 +18,7 @@ from coref_transforms.linking.countries import COUNTRIES, HOMES, NATIONALITIES, 
 from coref_transforms.linking.descriptions import Describer
 from coref_transforms.linking.profiles import GUESSED, REPEATED, TOLD, Profile
 from coref_transforms.linking.referents import Referent, find_referents
-from coref_transforms.linking.spellings import ORGANIZATION, PERSON, PLACE, person_name, plain
+from coref_transforms.linking.spellings import ORGANIZATION, PERSON, PLACE, person_name, person_nouns, plain
 from coref_transforms.linking.spotting import find_runs, topics, word_flags
 from coref_transforms.linking.tokens import ChainMention, Tokens
 from coref_transforms.linking.uses import UNLISTED, Use, find_uses
@@ -28,6 +28,7 @@ _LEADING_NAMES = 6  # of a document, which are in the context of all its referen
 _NEIGHBOURS = 3  # on each side of a person's first use
 _MOST_DESCRIBED = 8  # uses of a referent, the first ones
 _MIXED_CHAIN = 0.6  # the confidence that a pronoun means the last name of a chain that has several
+_OF_PEOPLE = {*"he him his she her i".split(), *words_for.ROLES, *words_for.OFFICES}
 _KIND_OF_NOUN = dict.fromkeys(words_for.FIRM_NOUNS, ORGANIZATION)
 _KIND_OF_NOUN |= dict.fromkeys(words_for.PLACE_NOUNS, PLACE)
 
@@ -143,13 +144,17 @@ class _Document:
             for use in referent.uses[:_MOST_DESCRIBED]
             if (span := self._describer.phrase(use.run, use.start, is_person))
         ]
-        descriptions = list(dict.fromkeys(self._written(*span) for span in spans))
-        said = [plain(word) for start, end in spans for word in self._words[start:end]]
+        nouns = [plain(self._words[span.noun]) for span in spans]
         heads = [plain(self._words[m.head]) for m, sure in followers if sure > _MIXED_CHAIN]
+        if is_person and _is_called_a_firm(referent, nouns + heads):
+            is_person, referent.kind = False, ORGANIZATION
         if is_person:
+            spans = [span for span, noun in zip(spans, nouns, strict=True) if noun in person_nouns()]
+            said = [plain(word) for start, end, _ in spans for word in self._words[start:end]]
             profile, context = self._person(number, referent, said, heads)
         else:
-            profile, context = self._thing(referent, said, heads)
+            profile, context = self._thing(referent, nouns + heads)
+        descriptions = list(dict.fromkeys(self._written(start, end) for start, end, _ in spans))
         own = self._clues[number]
         clues = "|".join(sorted({clue for clue in context if clue != own}))
         return Sighting(profile, clues, self._written(name.start, name.run.end), descriptions, mentions)
@@ -163,11 +168,12 @@ class _Document:
         gender = referent.gender or Gender.MALE * (men > 2 * women) or Gender.FEMALE * (women > 2 * men)
         roles = [word for word in (*said, *heads) if word in words_for.ROLES]
         fields = sorted({words_for.ROLES[role] for role in roles})
-        is_told = gender or said or (person_name(key).gender and " " in key)
+        offices = [word for word in said if word in words_for.OFFICES]
+        is_known = " " in key and person_name(key).gender
         profile = Profile(
             key,
             PERSON,
-            TOLD if is_told else REPEATED if uses[1:] else GUESSED,
+            TOLD if gender or roles or offices else REPEATED if is_known else GUESSED,
             next((NATIONALITIES[word] for word in said if word in NATIONALITIES), ""),
             _listed(referent),
             "",
@@ -178,18 +184,16 @@ class _Document:
             self._topic,
         )
         near = self._clues[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]
-        offices = [word for word in said if word in words_for.OFFICES and word not in _COURTESIES]
-        return profile, [*self._leading, *near, *(profiles.ROLE + each for each in roles + offices)]
+        roles += [office for office in offices if office not in words_for.COURTESIES]
+        return profile, [*self._leading, *near, *(profiles.ROLE + each for each in roles)]
 
-    def _thing(
-        self, referent: Referent, said: list[str], heads: list[str]
-    ) -> tuple[Profile, list[str]]:
+    def _thing(self, referent: Referent, nouns: list[str]) -> tuple[Profile, list[str]]:
         key, kind, uses = referent.name.key, referent.kind, referent.uses
         thing, home = referent.name.thing, referent.home
         if key in COUNTRIES:
             return Profile(key, PLACE, TOLD, "", _listed(referent), "", ""), []
         is_told = any(use.thing and use.thing.kind == kind for use in uses) or bool(home)
-        is_told = is_told or kind in map(_KIND_OF_NOUN.get, (*said, *heads))
+        is_told = is_told or kind in map(_KIND_OF_NOUN.get, nouns)
         is_repeated = sum(use.kind == kind for use in uses) > 1
         form = ""
         if thing and thing.is_national:
@@ -213,7 +217,11 @@ class _Document:
         return " ".join(text.split()) if end > start + 1 else text
 
 
-_COURTESIES = frozenset("mr mrs ms miss dr sir".split())
+def _is_called_a_firm(referent: Referent, nouns: list[str]) -> bool:
+    """As in "the airline Aer Lingus", which the encoder may take for a person."""
+    if words_for.FIRM_NOUNS.isdisjoint(nouns) or not _OF_PEOPLE.isdisjoint(nouns):
+        return False
+    return not any(use.person and use.person.titles for use in referent.uses)
 
 
 def _listed(referent: Referent) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from coref_transforms.features.person_names import GENDER_OF_CODE, PARTICLES, TI
 from coref_transforms.linking import vocabulary as words_for
 from coref_transforms.linking.countries import COUNTRIES, HOMES, NATIONALITIES
 from coref_transforms.models.description import BUNDLED_MODEL, LEXICONS
-from coref_transforms.names.spelling import acronyms, is_abbreviation, name_words, without_company_suffix
+from coref_transforms.names.spelling import is_abbreviation, name_words, without_company_suffix
 
 Words = tuple[str, ...]
 
@@ -23,20 +24,24 @@ _REMEMBERED = 1 << 15
 _VARIANTS = {"and": "&", "defence": "defense", "organisation": "organization", "centre": "center"}
 _FIRM_WORDS = words_for.BODIES | words_for.LINES_OF_BUSINESS
 _NEVER_SURNAMES = _FIRM_WORDS - {"church", "court", "bank"} | {"electric", "county", "airport"}
-_LEADS = words_for.OFFICES | words_for.BEFORE_OFFICES | NATIONALITIES.keys() | set(words_for.ROLES)
+_LEADS = words_for.OFFICES | words_for.BEFORE_OFFICES | NATIONALITIES.keys() | {*words_for.ROLES, "jr"}
+_MODEL = re.compile(r"(?=.{4})[a-z]+\d\w*")  # such as A380. A4 is too many things
 _SMALL_WORDS = frozenset("of for on the de".split())
+_STORMS = frozenset("cyclone hurricane storm tropical typhoon".split())
+_OF_AN_OFFICE = words_for.PORTFOLIOS | {"the", "&"}
 _USUAL_PREFIXES = ("united states", "united kingdom")
 _NATIONAL_KINDS = frozenset("air armed coast constitutional federal high national supreme".split())
 
 
 class Thing(NamedTuple):
     key: str
-    kind: str  # "" unless the words tell it
-    is_firm: bool  # it ends in "Ltd" or the like
-    home: str  # the country that was taken off its front
-    is_acronym: bool
-    is_common: bool  # such as "the Commission": no name, unless its document completes it
-    is_national: bool  # such as "Supreme Court": each country has its own
+    kind: str = ""  # where the words tell it
+    is_firm: bool = False  # it ends in "Ltd" or the like
+    home: str = ""  # the country that was taken off its front
+    country_tokens: int = 0  # that name that country, where no adjective does
+    is_acronym: bool = False
+    is_common: bool = False  # such as "the Commission": no name, unless its document completes it
+    is_national: bool = False  # such as "Supreme Court": each country has its own
 
 
 class Person(NamedTuple):
@@ -50,6 +55,12 @@ class Person(NamedTuple):
 @cache
 def first_names() -> dict[str, str]:
     return Lexicons(BUNDLED_MODEL / LEXICONS).first_names
+
+
+@cache
+def person_nouns() -> frozenset[str]:
+    listed = Lexicons(BUNDLED_MODEL / LEXICONS).person_nouns
+    return frozenset([*listed, *words_for.OFFICES, *words_for.ROLES])
 
 
 @lru_cache(maxsize=4 * _REMEMBERED)
@@ -70,7 +81,7 @@ def as_thing(tokens: Words, starts_with_adjective: bool = False) -> Thing | None
     """None for what names no one thing, such as "Americans"."""
     key = key_of(tokens).removeprefix("the ")
     if key in COUNTRIES:
-        return Thing(COUNTRIES[key], PLACE, False, "", False, False, False)
+        return Thing(COUNTRIES[key], PLACE)
     if not key or key in NATIONALITIES or key.removesuffix("s") in NATIONALITIES:
         return None
     written = key.split()
@@ -93,7 +104,9 @@ def as_thing(tokens: Words, starts_with_adjective: bool = False) -> Thing | None
     )
     is_common = len(words) == 1 and not home and _is_common(words[0])
     is_acronym = len(words) == 1 and (is_acronym or tokens[0].isupper()) and words[0].isalpha()
-    return Thing(" ".join(words), kind, is_firm, home, is_acronym, is_common, is_national)
+    lengths = range(1, len(tokens)) if home else ()
+    country = max((n for n in lengths if key_of(tokens[:n]) in COUNTRIES), default=0)
+    return Thing(" ".join(words), kind, is_firm, home, country, is_acronym, is_common, is_national)
 
 
 def _is_common(word: str) -> bool:
@@ -122,18 +135,22 @@ def as_person(tokens: Words) -> Person | None:
     """None where the words are surely no person's name."""
     words = list(map(plain, tokens))
     last = max((n for n, word in enumerate(words) if word and word not in GENERATIONS), default=-1)
-    if last < 0 or words[last] in _NEVER_SURNAMES or "&" in words or words[last][-1].isdigit():
+    if words[0] in _STORMS or last < 0 or words[last] in _NEVER_SURNAMES or "&" in words or words[last][-1].isdigit():
         return None
     offices = [n for n in range(last + 1) if words[n] in words_for.OFFICES]
     # The last word is the name even where it could be a title, as in Stephen King.
-    if offices[-1:] == [last] and last and _comes_before_surname(words[last - 1]):
+    if offices[-1:] == [last] and last and _is_surname(words[last], words[last - 1]):
         offices.pop()
     # And a first name may be one, as in Earl Warren.
-    if offices[-1:] == [last - 1] and words[last - 1] in ("earl", "justice") and len(offices) > 1:
+    if offices[-1:] == [last - 1] and words[last - 1] == "earl":
         offices.pop()
     start = offices[-1] + 1 if offices else 0
     while start <= last and not words[start]:
         start += 1
+    if offices and words[start : start + 1] in (["of"], ["for"]):  # Secretary of State
+        start += 1
+        while start <= last and words[start] in _OF_AN_OFFICE:
+            start += 1
     while start < last and _is_lead(words[start], last - start):
         start += 1
     employer = offices[0] if offices else 0
@@ -147,9 +164,10 @@ def as_person(tokens: Words) -> Person | None:
     return None if "of" in key.split() else Person(key, start, employer, gender, titles)
 
 
-def _comes_before_surname(word: str) -> bool:
-    is_courtesy = word in ("mr", "mrs", "ms", "miss", "dr")
-    return is_courtesy or len(word) == 1 or (word in first_names() and word not in _LEADS)
+def _is_surname(office: str, before: str) -> bool:
+    if before in words_for.COURTESIES:  # Mr King has one, and Mr Speaker has none
+        return office in words_for.OFFICES_AS_SURNAMES
+    return len(before) == 1 or (before in first_names() and before not in _LEADS)
 
 
 def _is_lead(word: str, words_after: int) -> bool:
@@ -174,16 +192,23 @@ def person_name(key: str) -> PersonName:
 def fitting_names(one: str, other: str) -> bool:
     """Whether one person can bear these two full names. Elizabeth II has no other."""
     mine, theirs = person_name(one), person_name(other)
+    if one == other:
+        return True
+    shorter, longer = sorted((one, other), key=len)
+    if longer.endswith(f" {shorter}") and not mine.generation:  # Gary Gygax, Ernest Gary Gygax
+        return True
     if not mine.given or not theirs.given:
-        return one == other
+        return False
     # A nickname's gender says little: Chris, Pat and Sam are anyone's.
     return not names_conflict(mine._replace(gender=0), theirs)
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def stem(key: str) -> str:
-    """What is left of a thing's name without its line of business, or a model's plural."""
+    """What is left of a thing's name without its line of business; of a model's, its number."""
     words = key.split()
+    if _MODEL.fullmatch(words[-1]):
+        return words[-1].removesuffix("s")
     if not words[-1].isalpha():
         return key.removesuffix("s")
     while words[1:] and words[-1] in words_for.LINES_OF_BUSINESS:
@@ -193,7 +218,16 @@ def stem(key: str) -> str:
     return key if is_vague else shorter
 
 
+def initials(key: str) -> tuple[str, str]:
+    """With and without its small words: "doj" and "dj"."""
+    words = [word for word in key.split() if word != "&"]
+    return "".join([w[0] for w in words]), "".join([w[0] for w in words if w not in _SMALL_WORDS])
+
+
 @lru_cache(maxsize=_REMEMBERED)
-def initials(key: str) -> frozenset[str]:
-    words = [word if word in _SMALL_WORDS else word.title() for word in key.split()]
-    return frozenset(each.lower() for each in acronyms(words))
+def shortenings(key: str) -> tuple[str, ...]:
+    """All that may stand for a thing's name: itself, its stem, initials, beginnings and endings."""
+    if " " not in key:
+        return (key,)
+    cuts = [place for place, letter in enumerate(key) if letter == " "]
+    return key, stem(key), *initials(key), *[key[:n] for n in cuts], *[key[n + 1 :] for n in cuts]

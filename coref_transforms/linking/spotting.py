@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,10 +34,12 @@ from schemas.document import Ints
     _TAKES_OF,
     _POSSESSIVE,
     _TAKES_APOSTROPHE,
-) = (1 << bit for bit in range(17))
+    _MINISTER,
+) = (1 << bit for bit in range(18))
 
 _SMALL_WORDS = {
-    **dict.fromkeys(("-", "'", "’"), _HYPHEN),
+    "-": _HYPHEN,
+    **dict.fromkeys(("'", "’"), _HYPHEN | _POSSESSIVE),
     **dict.fromkeys(("of", "for", "on"), _OF),
     **dict.fromkeys(("'s", "’s"), _POSSESSIVE),
     **{"&": _AMPERSAND, "and": _AND, "the": _THE},
@@ -50,6 +52,7 @@ _FLAGGED = (
     (PARTICLES, _PARTICLE),
     (words_for.PORTFOLIOS | {"bosnia", "trinidad"}, _TAKES_AND),
     (words_for.TAKES_OF, _TAKES_OF),
+    (("minister", "secretary"), _MINISTER),
     (words_for.TAKES_APOSTROPHE, _TAKES_APOSTROPHE),
 )
 _FIELDS = sorted(set(words_for.TOPICS.values()))
@@ -69,15 +72,23 @@ class Run(NamedTuple):
     last_type: int
 
 
+@cache
+def _listed_flags() -> dict[str, int]:
+    flags = {word: _FIELDS.index(of) + 1 << _FIELD_SHIFT for word, of in words_for.TOPICS.items()}
+    for words, flag in _FLAGGED:
+        for word in words:
+            flags[word] = flags.get(word, 0) | flag
+    return flags
+
+
 @lru_cache(maxsize=1 << 17)
 def _flags(word: str) -> int:
+    flags = _SMALL_WORDS.get(word, 0) | (_LOWER if word.islower() else _CAPITAL * word[:1].isupper())
+    if word.isalpha():
+        return flags | _listed_flags().get(word.lower(), 0) | _NUMBER * (word in ("II", "III"))
     key = plain(word)
-    flags = _SMALL_WORDS.get(word, 0) + sum(flag for words, flag in _FLAGGED if key in words)
-    flags |= _LOWER * word.islower() | _CAPITAL * word[:1].isupper()
-    flags |= _NUMBER * (word.isdigit() and len(word) <= 4 or word in ("II", "III"))
-    flags |= _NEVER * (not key or not set(word).isdisjoint("$@/€£") or key == "&")
-    field = words_for.TOPICS.get(key)
-    return flags | (_FIELDS.index(field) + 1 << _FIELD_SHIFT if field else 0)
+    flags |= _listed_flags().get(key, 0) | _NUMBER * (word.isdigit() and len(word) <= 4)
+    return flags | _NEVER * (key in ("", "&") or not set(word).isdisjoint("$@/€£"))
 
 
 def word_flags(tokens: Tokens) -> Ints:
@@ -177,6 +188,7 @@ def _joining_words(tokens: Tokens, flags: Ints, inside: Flags, goes_on: Flags) -
     is_tight = has(_HYPHEN) & clings & _after(clings) & ~_before(has(_COUNTRY | _NATIONALITY))
     is_lower_name = has(_LOWER) & (tokens.tags == TAG["NNP"])
     is_of = has(_OF) & _before(has(_TAKES_OF)) & follows
+    is_of |= has(_OF) & _before(has(_MINISTER)) & _after(has(_TAKES_AND)) & follows
     joins = is_tight | has(_AMPERSAND) | is_of | has(_PARTICLE)
     joins |= has(_AND) & _before(has(_TAKES_AND))
     joins |= has(_POSSESSIVE) & _before(has(_TAKES_APOSTROPHE))

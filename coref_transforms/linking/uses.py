@@ -5,11 +5,12 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from coref_transforms.knowledge.definitions import Definition, find_definitions
 from coref_transforms.knowledge.user import find_aliases
-from coref_transforms.linking.countries import CAPITALS, HOMES
+from coref_transforms.linking.countries import CAPITALS, COUNTRIES, HOMES
 from coref_transforms.linking.spellings import (
     ORGANIZATION,
     PERSON,
@@ -32,7 +33,10 @@ from schemas.document import Span
 UNLISTED = -1
 
 _PERSON = ENTITY_TYPE[PERSON]
+_PLACE = ENTITY_TYPE[PLACE]
 _ORGANIZATION = ENTITY_TYPE[ORGANIZATION]
+_LONGEST_HEADLINE = 20  # tokens
+_ADJECTIVE = TAG["JJ"]
 _CONJUNCT = RELATION["conj"]
 
 
@@ -48,6 +52,7 @@ class Use:
     listed: int = UNLISTED  # its entity's number in the user's aliases
     mention: ChainMention | None = None
     chain: int = -1
+    is_in_headline: bool = False
     confidence: float = 1.0  # that it means its referent
 
 
@@ -86,9 +91,16 @@ def find_uses(
     if aliases:
         listed = (in_batch(span) for span, _ in find_aliases(analysis, aliases))
         runs = _with_spans(tokens, runs, listed)
-    uses = _read_runs(tokens, runs, tokens.type_names[document], aliases)
+    types = tokens.type_names[document]
+    uses = _read_runs(tokens, runs, types, aliases)
+    if inner := _find_mentions(tokens, uses, mentions):
+        kinds = (int(tokens.types[each.head]) for each in inner)
+        runs = [Run(*each[2:5], kind, kind) for each, kind in zip(inner, kinds, strict=True)]
+        _find_mentions(tokens, more := _read_runs(tokens, runs, types, aliases), inner)
+        uses += more
     uses.sort(key=lambda use: use.start)
-    _find_mentions(tokens, uses, mentions)
+    for use in takewhile(lambda use: use.start < first + _LONGEST_HEADLINE, uses):
+        use.is_in_headline = tokens.sentences[use.start] == tokens.sentences[first]
     return uses, list(_equations(uses, definitions))
 
 
@@ -114,18 +126,16 @@ def _read_runs(
     for run in runs:
         by_spelling.setdefault(tuple(tokens.words[run.start : run.end]), []).append(run)
     uses: list[Use] = []
-    employers: list[Run] = []
+    inner: list[Run] = []  # names within names, as in "Acme CEO Ann Lee" and "US Navy"
     for words, same in by_spelling.items():
-        thing = as_thing(words, tokens.lists.tags[same[0].start] == TAG["JJ"])
+        thing = as_thing(words, tokens.lists.tags[same[0].start] == _ADJECTIVE)
         person = _person(words, same, thing)
         listed = _listed(words, person, aliases) if aliases else UNLISTED
         if listed != UNLISTED and not (person.key if person else thing and not thing.is_common):
-            person, thing = None, Thing(key_of(words), "", False, "", False, False, False)
-        if person and person.employer:
-            ends = (run.start + person.employer for run in same)
-            employers += [
-                Run(end - person.employer, end, end - 1, _ORGANIZATION, _ORGANIZATION) for end in ends
-            ]
+            person, thing = None, Thing(key_of(words))
+        if length := person.employer if person else thing and thing.country_tokens:
+            ends = (run.start + length for run in same)
+            inner += [Run(e - length, e, e - 1, _ORGANIZATION, _ORGANIZATION) for e in ends]
         if person and words[1:]:
             uses += [
                 Use(run, run.start + person.start, person.key, PERSON, person, None, "", listed)
@@ -138,7 +148,7 @@ def _read_runs(
                 kind = ORGANIZATION if kind == PERSON and not person else kind
                 home = thing.home or (_home(tokens, run, thing) if kind == PLACE else "")
                 uses.append(Use(run, run.start, thing.key, kind, person, thing, home, listed))
-    return uses + _read_runs(tokens, employers, types, aliases) if employers else uses
+    return uses + _read_runs(tokens, inner, types, aliases) if inner else uses
 
 
 def _person(words: Words, runs: list[Run], thing: Thing | None) -> Person | None:
@@ -171,7 +181,12 @@ def _listed(words: Words, person: Person | None, aliases: Aliases) -> int:
 def _home(tokens: Tokens, run: Run, thing: Thing) -> str:
     """As in "Paris, Texas". A capital that stands alone is the capital."""
     words, end = tokens.words, run.end
-    if words[end : end + 1] == [","] and thing.key not in HOMES:
+    if thing.key in COUNTRIES:
+        return ""
+    is_after_town = run.start > 1 and words[run.start - 1] == ","
+    if is_after_town and thing.key in HOMES and tokens.types[run.start - 2] == _PLACE:
+        return HOMES[thing.key]
+    if words[end : end + 1] == [","]:
         for last in range(min(end + 3, len(words) - 1), end, -1):
             home = HOMES.get(key_of(tuple(words[end + 1 : last + 1])))
             if home and tokens.lists.tags[last] == TAG["NNP"]:
@@ -181,20 +196,30 @@ def _home(tokens: Tokens, run: Run, thing: Thing) -> str:
     return CAPITALS.get(thing.key, "")
 
 
-def _find_mentions(tokens: Tokens, uses: list[Use], mentions: list[ChainMention]) -> None:
-    """Give each use the shortest mention that it heads. "Ann and Bob" is no mention of Ann."""
+def _find_mentions(tokens: Tokens, uses: list[Use], mentions: list[ChainMention]) -> list[ChainMention]:
+    """Give each use the shortest mention that it heads. "Ann and Bob" is no mention of Ann.
+
+    Return the mentions that are pieces of a thing's name, as in "Bank of Japan".
+    """
+    inner = []
     by_token = {token: use for use in uses for token in range(use.run.start, use.run.end)}
-    by_token |= {use.run.head: use for use in uses}  # an employer lies within a person's run
+    by_token |= {use.run.head: use for use in uses}  # one name may lie within another
     relations, heads = tokens.lists.relations, tokens.lists.heads
     for mention in mentions:
         use = by_token.get(mention.head)
-        if not use or mention.token_end <= use.start:
+        if not use:
+            continue
+        is_whole = mention.token_start <= use.start and use.run.end <= mention.token_end
+        if not is_whole and mention.head != use.run.head:
+            if not use.person and use.start <= mention.token_start and mention.token_end <= use.run.end:
+                inner.append(mention)
             continue
         if use.mention and use.mention.end - use.mention.start <= mention.end - mention.start:
             continue
         after = range(use.run.end, mention.token_end)
         if not any(relations[t] == _CONJUNCT and heads[t] == mention.head for t in after):
             use.mention, use.chain = mention, mention.chain
+    return inner
 
 
 def _equations(uses: list[Use], definitions: list[Definition]) -> Iterator[Equation]:

@@ -19,7 +19,8 @@ MONTHS = _words(
 )
 NO_NAMES = _words(
     "monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays "
-    "thursdays fridays saturdays sundays utc gmt est edt pst pdt cet bst am pm tv usd eur gbp"
+    "thursdays fridays saturdays sundays utc gmt est edt pst pdt cet bst am pm tv usd eur gbp "
+    "ad bc bce ce isbn"
 )
 
 # Each country has one of these, so the document must tell whose it is.
@@ -61,7 +62,7 @@ COMMON_NOUNS = (
     | PLACE_NOUNS
     | LINES_OF_BUSINESS
     | _words(
-        "act appendix article award battle center centre chapter company corporation cup east "
+        "act appendix article award battle center centre chapter code company corporation cup east "
         "empire fig figure games group hall hospital hotel house inc kingdom library museum nation "
         "national north park part program project report section south states table team war west"
     )
@@ -75,7 +76,7 @@ TAKES_OF = (
         "federation isle coalition movement front group programme program"
     )
 ) - {"capital", "city", "state", "town", "village", "province", "county", "island", "region"}
-TAKES_APOSTROPHE = _words("children king men people queen women workers")
+TAKES_APOSTROPHE = _words("children king men o people queen women workers")
 
 PORTFOLIOS = _words(
     "aeronautics affairs agriculture arts commerce communications culture defence defense "
@@ -91,6 +92,9 @@ OFFICES = (
         "emperor executive founder leader manager speaker spokesperson sultan vp"
     )
 )
+COURTESIES = _words("dr madam miss mr mrs ms sir")
+OFFICES_AS_SURNAMES = _words("baron bishop duke earl judge king lord major pope prince queen")
+ROYAL_TITLES = _words("emperor king pope prince princess queen saint st")
 BEFORE_OFFICES = PORTFOLIOS | _words(
     "acting assistant associate co conservative crown democrat democratic deputy district elect ex "
     "financial first former grand lance liberal majority managing minority operating opposition "

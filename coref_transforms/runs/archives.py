@@ -9,6 +9,8 @@ from coref_transforms.archive.reading import Footer, find_parts, read_footer
 from coref_transforms.runs.folder import REPORT, OutputFolder
 from schemas.errors import CorefbeamError
 
+WORDS_A_TOKEN = 0.85  # near enough for the progress bar
+
 
 def checked_footers(archive: OutputFolder) -> Iterator[tuple[str, Footer]]:
     """Each part's URL and footer. By the end, a damaged archive has been refused."""
