@@ -57,6 +57,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the largest process
     output: str
+    processor_seconds: float  # its own and its workers'
 
 
 def measure(command: Sequence[object], one_core: bool = False) -> Run:
@@ -75,7 +76,8 @@ def measure(command: Sequence[object], one_core: bool = False) -> Run:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise SystemExit(f"{command} failed")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, output)
+    seconds, processor = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return Run(seconds, usage.ru_maxrss / 1024, output, processor)
 
 
 def read_report(folder: Path) -> dict:

@@ -80,7 +80,9 @@ def b_cubed(gold: Sequence[Hashable], found: Sequence[Hashable]) -> list[float]:
 
 def meantime(data: Path, work: Path) -> None:
     """Each spelling of an entity counts once a document, where it first stands."""
-    documents = [each for path in sorted(data.glob("meantime/*.jsonl*")) for each in read_lines(path)]
+    documents = [
+        each for path in sorted(data.glob("meantime/*.jsonl*")) for each in read_lines(path)
+    ]
     linked = Linked(annotated(work / "meantime", documents))
     found: dict[tuple[str, str, str], Hashable] = {}
     for document in documents:
@@ -201,10 +203,14 @@ def scale(data: Path, work: Path, sizes: Sequence[int], largest: int) -> None:
         archives.append(annotated(work / f"words-{size}", added))
         annotating = sum(float(each.with_suffix(".cost").read_text()) for each in archives)
         output = work / f"linked-{size}"
-        run: Run = measure([*COREFBEAM, "link", *archives, "-o", output, "--overwrite", "--workers", 1])
+        run: Run = measure(
+            [*COREFBEAM, "link", *archives, "-o", output, "--overwrite", "--workers", 1]
+        )
         entities = read_report(output)["counts"]["entities"]
         share = 100 * run.processor_seconds / annotating
-        rows.append([words, entities, annotating, run.processor_seconds, share, round(run.megabytes)])
+        rows.append(
+            [words, entities, annotating, run.processor_seconds, share, round(run.megabytes)]
+        )
     header = ["words", "entities", "annotate, s", "link, s", "link, % of annotate", "peak, MB"]
     print_table("Processor time with one worker, start-up included", header, rows)
     print_table(

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from coref_transforms.api import Resolver, load
     from coref_transforms.archive import annotation_record
     from coref_transforms.beam import (
+        LinkEntities,
         ReadDocuments,
         ResolveCoreference,
         ScoreCoreference,
@@ -28,6 +29,7 @@ __all__ = [
     "CorefbeamError",
     "Document",
     "Edit",
+    "LinkEntities",
     "Mention",
     "Quotation",
     "ReadDocuments",
@@ -45,6 +47,7 @@ _HOMES = {
     "coref_transforms.api": ("Resolver", "load"),
     "coref_transforms.archive": ("annotation_record",),
     "coref_transforms.beam": (
+        "LinkEntities",
         "ReadDocuments",
         "ResolveCoreference",
         "ScoreCoreference",

@@ -49,6 +49,9 @@ def make_parser() -> argparse.ArgumentParser:
     own.add_argument("--max-drift", type=SHARE, help="exit with 4 if 1 - agreement exceeds this")
     own.add_argument("--max-loss", type=SHARE, help="exit with 4 if gold CoNLL F1 falls by more")
 
+    own = command("link", "Join the names of Parquet output folders into entities.", _linking)
+    _running(own, has_shards=False)
+
     own = command(
         "evaluate", "Score the model on documents with gold chains.", add_reading_options, *shared
     )
@@ -82,6 +85,7 @@ def make_parser() -> argparse.ArgumentParser:
     own.add_argument("--html", metavar="FILE", help="write one self-contained page")
     own.add_argument("--limit", type=POSITIVE, default=50, help="documents to show (default: 50)")
     own.add_argument("--id", action="append", help="show only the document with this id")
+    own.add_argument("--entity", metavar="NAME", help="in the output of `link`: a name or an id")
     return parser
 
 
@@ -102,8 +106,29 @@ def _output(parser: Any) -> None:
     )
 
 
-def _running(parser: Any) -> None:
+def _linking(parser: Any) -> None:
+    parser.set_defaults(run=_link)
+    parser.add_argument("archives", nargs="+", metavar="ARCHIVE")
+    parser.add_argument("-o", "--output", required=True, metavar="DIR", help="a folder or URL")
+    parser.add_argument(
+        "--aliases", metavar="FILE", help="CSV or JSON: the names, and any id, of known entities"
+    )
+    ids = parser.add_mutually_exclusive_group()
+    ids.add_argument(
+        "--earlier", metavar="DIR", help="keep this result's ids (default: those in -o)"
+    )
+    ids.add_argument("--overwrite", action="store_true", help="give up the ids in -o")
+
+
+def _link(arguments: argparse.Namespace) -> int:
+    from pipelines import link  # and not the other commands, which load the encoder's libraries
+
+    return link.run(arguments)
+
+
+def _running(parser: Any, has_shards: bool = True) -> None:
     group = parser.add_argument_group("running", "Beam's own options, such as --runner, work too.")
     group.add_argument("--workers", type=POSITIVE, metavar="N", help="default: the cores")
-    group.add_argument("--shard-words", type=POSITIVE, metavar="N", help="default: 20000")
+    if has_shards:
+        group.add_argument("--shard-words", type=POSITIVE, metavar="N", help="default: 20000")
     group.add_argument("--verbose", action="store_true", help="show Beam's own log")

@@ -15,7 +15,7 @@ from pipelines.console import say, showing_log
 from pipelines.startup import prepare_process
 from schemas.errors import CorefbeamError, UsageError
 
-_RUN_ON_BEAM = ("annotate", "rescore", "evaluate")
+_RUN_ON_BEAM = ("annotate", "rescore", "evaluate", "link")
 _NEED_TORCH = ("train-encoder", "fine-tune")
 
 

@@ -21,17 +21,8 @@ from pipelines.corpus_options import read_options_from, scoring_from
 from pipelines.jobs import make_job
 from pipelines.outcomes import drift_status, tell_outcome, tell_skipped, tell_warnings
 from pipelines.resolution_options import model_from, settings_from
-from pipelines.runners import Execution
+from pipelines.runners import execution_from
 from schemas.errors import CorefbeamError
-
-
-def _execution(arguments: Namespace) -> Execution:
-    if not arguments.beam_options:
-        return Execution(arguments.workers)
-    from pipelines.clusters import parse_beam_options
-
-    own_flags = [f"--{name.replace('_', '-')}" for name in vars(arguments)]
-    return Execution(arguments.workers, parse_beam_options(arguments.beam_options, own_flags))
 
 
 def _job(arguments: Namespace, resolver: Resolver, archive: str | None = None) -> Job:
@@ -41,7 +32,7 @@ def _job(arguments: Namespace, resolver: Resolver, archive: str | None = None) -
 
 
 def _annotate(arguments: Namespace) -> int:
-    execution, options = _execution(arguments), read_options_from(arguments)
+    execution, options = execution_from(arguments), read_options_from(arguments)
     resolver = Resolver(model_from(arguments), settings_from(arguments))
     job, words = _job(arguments, resolver), arguments.shard_words or SHARD_WORDS
     report = annotate.annotate(arguments.inputs, job, resolver, options, execution, words)
@@ -49,7 +40,7 @@ def _annotate(arguments: Namespace) -> int:
 
 
 def _rescore(arguments: Namespace) -> int:
-    execution, model = _execution(arguments), model_from(arguments)
+    execution, model = execution_from(arguments), model_from(arguments)
     archive = rescore.open_archive(arguments.archive)
     limits = arguments.max_drift, arguments.max_loss
     rescore.check_finished(archive, is_required=limits != (None, None))
@@ -68,7 +59,7 @@ def _evaluate(arguments: Namespace) -> int:
         Resolver(model_from(arguments), settings_from(arguments)),
         scoring_from(arguments),
         read_options_from(arguments),
-        _execution(arguments),
+        execution_from(arguments),
         arguments.shard_words or SHARD_WORDS,
     )
     tell_skipped(list(total.counted("skipped")))
@@ -120,8 +111,12 @@ def _print_scores(
 
 
 def _show(arguments: Namespace) -> int:
+    from coref_transforms.linking.lookup import is_link_folder
     from pipelines import show
+    from pipelines.show_entities import show_entities
 
+    if not arguments.html and (arguments.entity is not None or is_link_folder(arguments.inputs[0])):
+        return show_entities(arguments.inputs, arguments.entity, arguments.limit, arguments.id)
     options = read_options_from(arguments)
     view = show.gather(
         arguments.inputs,

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import posixpath
 from dataclasses import dataclass, field
 from typing import Any
 
 from coref_transforms.api import Resolver
-from coref_transforms.archive import Stamp, find_parts
-from coref_transforms.archive.reading import read_footer
-from coref_transforms.runs.folder import REPORT, OutputFolder, real_name
+from coref_transforms.archive import Stamp
+from coref_transforms.runs.archives import WORDS_A_TOKEN, checked_footers
+from coref_transforms.runs.folder import OutputFolder, real_name
 from coref_transforms.runs.job import Job, can_reuse
 from coref_transforms.runs.keys import digest
 from coref_transforms.runs.reading import Reading, Supervision
@@ -19,8 +18,6 @@ from pipelines.console import plural, say
 from pipelines.jobs import run_job
 from pipelines.runners import Execution
 from schemas.errors import CorefbeamError, UsageError
-
-_WORDS_A_TOKEN = 0.85  # near enough for the progress bar
 
 
 @dataclass
@@ -38,32 +35,13 @@ class Archive:
 def open_archive(place: str) -> Archive:
     """Check every part's footer now, so that a damaged archive is refused before any work."""
     archive = Archive(OutputFolder(place))
-    place = archive.folder.name
-    parts = find_parts(archive.folder.url)
-    if not parts or not all(part.endswith(".parquet") for part in parts):
-        raise CorefbeamError(
-            f"{place} holds no Parquet parts, or holds others. Give the output folder of "
-            "`corefbeam annotate --format parquet`: only that keeps the analysis"
-        )
-    documents = 0
-    for part, footer in zip(parts, archive.folder.each(read_footer, parts), strict=True):
+    for part, footer in checked_footers(archive.folder):
         identity = [archive.version, posixpath.basename(part), *footer[1:], vars(footer.stamp)]
         archive.version = digest(identity, 16).hex()
-        words = round(footer.tokens * _WORDS_A_TOKEN)
+        words = round(footer.tokens * WORDS_A_TOKEN)
         archive.tasks.append(Task(f"{len(archive.tasks):09}", words, part=part))
         is_new = archive.stamps[-1:] != [footer.stamp]  # equal ones share their memory
         archive.stamps.append(footer.stamp if is_new else archive.stamps[-1])
-        documents += footer.documents
-    if report := archive.folder.read(REPORT):
-        try:
-            written = json.loads(report)["documents"]["written"]
-        except (ValueError, KeyError, TypeError):
-            written = documents
-        if written != documents:
-            raise CorefbeamError(
-                f"{place} is damaged: its parts hold {documents:,} documents, but its report.json "
-                f"says {written:,}. Restore the parts, or delete report.json to use what is there"
-            )
     return archive
 
 

@@ -99,7 +99,9 @@ def read_footer(url: Location) -> Footer:
         return Footer(stamp, metadata.num_rows, tokens, size)
 
 
-def read_columns(url: Location, columns: Sequence[str], use: Callable[[pa.RecordBatch], T]) -> list[T]:
+def read_columns(
+    url: Location, columns: Sequence[str], use: Callable[[pa.RecordBatch], T]
+) -> list[T]:
     """What `use` makes of each batch of some columns of a Parquet part."""
     with _open_parquet(os.fspath(url)) as (parquet, _):
         batches = parquet.iter_batches(_BATCH_ROWS, columns=list(columns), use_threads=False)

@@ -18,6 +18,8 @@ from coref_transforms.names import AliasesSource
 from coref_transforms.runs.heartbeat import HEART
 from coref_transforms.storage import Location
 
+Parcels = tuple[int, Iterable[bytes]]
+
 _MOST_LABELLERS = 512
 _BYTES_A_KEY = 200
 
@@ -39,17 +41,17 @@ class LinkTasks(beam.PTransform):
             | "List" >> beam.Create(self._tasks).with_output_types(Any)
             | "Survey" >> beam.FlatMap(_survey, job).with_output_types(tallies)
             | "ByBlock" >> beam.CombinePerKey(_MergeTallies())
-            | "JoinBlocks" >> beam.FlatMapTuple(_join_blocks, job).with_output_types(parcels)
+            | "JoinBlocks" >> beam.FlatMap(_join_blocks, job).with_output_types(parcels)
             | "ByWord" >> beam.GroupByKey()
-            | "AnswerOffers" >> beam.FlatMapTuple(_answer_offers, job).with_output_types(parcels)
+            | "AnswerOffers" >> beam.FlatMap(_answer_offers, job).with_output_types(parcels)
             | "ByEntity" >> beam.GroupByKey()
-            | "GiveIds" >> beam.FlatMapTuple(_give_ids, job).with_output_types(tuple[int, int])
+            | "GiveIds" >> beam.FlatMap(_give_ids, job).with_output_types(tuple[int, int])
             # No group is whole before every bucket has its ids. On Dask, a side input would have
             # all the steps above run again for each partition.
             | "WaitForIds" >> beam.GroupByKey()
-            | "Label" >> beam.FlatMapTuple(_label, job).with_output_types(tallies)
+            | "Label" >> beam.FlatMap(_label, job).with_output_types(tallies)
             | "ById" >> beam.CombinePerKey(_MergeTallies())
-            | "ListEntities" >> beam.MapTuple(results.list_entities, job).with_output_types(dict)
+            | "ListEntities" >> beam.Map(_list_entities, job).with_output_types(dict)
             | "Collect" >> beam.CombineGlobally(beam.combiners.ToListCombineFn()).without_defaults()
             | "Finish" >> beam.Map(_finish, job).with_output_types(dict)
         )
@@ -119,23 +121,27 @@ def _survey(task: Task, job: LinkJob) -> Iterable[tuple[int, Tally]]:
     return tallies.items()
 
 
-def _join_blocks(bucket: int, tally: Tally, job: LinkJob) -> Iterator[tuple[int, bytes]]:
-    count("profiles_joined", len(tally.counts))
-    return _packed(steps.join_blocks(bucket, tally, job))
+def _join_blocks(bucket: tuple[int, Tally], job: LinkJob) -> Iterator[tuple[int, bytes]]:
+    count("profiles_joined", len(bucket[1].counts))
+    return _packed(steps.join_blocks(*bucket, job))
 
 
-def _answer_offers(bucket: int, parcels: Iterable[bytes], job: LinkJob) -> Iterator[tuple[int, bytes]]:
-    return _packed(steps.answer_offers(bucket, map(pickle.loads, parcels), job))
+def _answer_offers(bucket: Parcels, job: LinkJob) -> Iterator[tuple[int, bytes]]:
+    return _packed(steps.answer_offers(bucket[0], map(pickle.loads, bucket[1]), job))
 
 
-def _give_ids(bucket: int, parcels: Iterable[bytes], job: LinkJob) -> list[tuple[int, int]]:
-    steps.give_ids(bucket, map(pickle.loads, parcels), job)
-    return [(labeller, bucket) for labeller in range(min(job.tasks, _MOST_LABELLERS))]
+def _give_ids(bucket: Parcels, job: LinkJob) -> list[tuple[int, int]]:
+    steps.give_ids(bucket[0], map(pickle.loads, bucket[1]), job)
+    return [(labeller, bucket[0]) for labeller in range(min(job.tasks, _MOST_LABELLERS))]
 
 
-def _label(labeller: int, _: Iterable[int], job: LinkJob) -> Iterator[tuple[int, Tally]]:
-    for task in range(labeller, job.tasks, _MOST_LABELLERS):
+def _label(labeller: tuple[int, Iterable[int]], job: LinkJob) -> Iterator[tuple[int, Tally]]:
+    for task in range(labeller[0], job.tasks, _MOST_LABELLERS):
         yield from results.label(task, job).items()
+
+
+def _list_entities(bucket: tuple[int, Tally], job: LinkJob) -> dict[str, Any]:
+    return results.list_entities(*bucket, job)
 
 
 def _finish(summaries: list[dict[str, Any]], job: LinkJob) -> dict[str, Any]:
@@ -147,4 +153,6 @@ def _finish(summaries: list[dict[str, Any]], job: LinkJob) -> dict[str, Any]:
 
 def _packed(parcels: dict[int, Any]) -> Iterator[tuple[int, bytes]]:
     """A runner holds a shuffle's values, and as bytes they take the least room."""
-    return ((bucket, pickle.dumps(each, pickle.HIGHEST_PROTOCOL)) for bucket, each in parcels.items())
+    return (
+        (bucket, pickle.dumps(each, pickle.HIGHEST_PROTOCOL)) for bucket, each in parcels.items()
+    )

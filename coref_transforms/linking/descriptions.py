@@ -34,6 +34,7 @@ class Phrase(NamedTuple):
 class Describer:
     def __init__(self, tokens: Tokens, runs: list[Run]) -> None:
         self._tokens, self._words, self._tags = tokens, tokens.words, tokens.lists.tags
+        self._sentences = tokens.sentences
         heads, relations = tokens.heads, tokens.relations
         is_noun = one_of(tokens.tags, TAGS, "NN")
         self._apposed = _by_head(heads, is_noun & (relations == RELATION["appos"]))
@@ -45,7 +46,9 @@ class Describer:
 
         names = np.array([run.head for run in runs], np.intp)
         above = heads[names]
-        is_predicate = (relations[names] == RELATION["nsubj"]) & with_copula[above] & (above > names)
+        is_predicate = (
+            (relations[names] == RELATION["nsubj"]) & with_copula[above] & (above > names)
+        )
         is_label = (relations[names] == RELATION["appos"]) & (above < names) & (above >= 0)
         self._predicates = _pairs(names, above, is_predicate & is_noun[above])
         self.labels = _pairs(names, above, is_label & (names - above <= 2 * _LONGEST))
@@ -62,9 +65,9 @@ class Describer:
             span = self._around(noun, 0, start)
             if start - span.end <= 1:
                 return span
-        if is_person and (name_start > start or (start and tags[start - 1] == TAG["NN"])):
-            if self._tokens.sentences[name_start - 1] == self._tokens.sentences[name_start]:
-                return self._around(name_start - 1, 0, name_start)
+        is_titled = is_person and (name_start > start or (start and tags[start - 1] == TAG["NN"]))
+        if is_titled and self._sentences[name_start - 1] == self._sentences[name_start]:
+            return self._around(name_start - 1, 0, name_start)
         if noun := self._predicates.get(run.head, 0):
             return self._around(noun, run.end, len(tags))
         return None
@@ -88,14 +91,14 @@ class Describer:
         while start > least and tags[start - 1] in _MODIFIERS:
             start -= 1
         start -= start > least and tags[start - 1] in _DETERMINERS
-        while tokens.sentences[start] != tokens.sentences[noun] or tags[start] in _CLINGING:
+        while self._sentences[start] != self._sentences[noun] or tags[start] in _CLINGING:
             if start == noun:
                 break
             start += 1
         while end < most and tags[end] in _WITHIN_A_PHRASE:
             end += 1
         while end > noun + 1 and (
-            tags[end - 1] not in _NOUNS or tokens.sentences[end - 1] != tokens.sentences[noun]
+            tags[end - 1] not in _NOUNS or self._sentences[end - 1] != self._sentences[noun]
         ):
             end -= 1
         return Phrase(start, end, noun)

@@ -1,9 +1,9 @@
-"""Linking without Beam: the twin of LinkEntities, for small corpora, tests and benchmarks."""
+"""Linking without Beam: the same steps as LinkEntities, for one worker, who needs no runner."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from coref_transforms.linking import results, steps
@@ -13,10 +13,18 @@ from coref_transforms.linking.tally import Tally
 T = TypeVar("T")
 
 
-def link_in_process(job: LinkJob, tasks: Sequence[Task]) -> dict[str, Any]:
-    """Return the report."""
+def link_in_process(
+    job: LinkJob, tasks: Sequence[Task], on_words: Callable[[int], None] = lambda _: None
+) -> dict[str, Any]:
+    """Return the report. `on_words` is told the words of each task that has been read."""
+
+    def survey(task: Task) -> dict[int, Tally]:
+        tallies = steps.survey(task, job)
+        on_words(task.words)
+        return tallies
+
     LinkFolder(job.output).claim(job)
-    profiles = _combined(steps.survey(task, job) for task in tasks)
+    profiles = _combined(map(survey, tasks))
     parcels = _grouped(steps.join_blocks(*profiles.popitem(), job) for _ in range(job.buckets))
     pieces = _grouped(steps.answer_offers(*parcels.popitem(), job) for _ in range(job.buckets))
     while pieces:

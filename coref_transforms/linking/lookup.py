@@ -88,7 +88,9 @@ class Links:
         return [
             LinkedMention(**row)
             for batch in self._batches(MENTIONS, MENTION_SCHEMA)
-            for row in batch_to_rows(_among(_among(batch, "entity", entities), "document", documents))
+            for row in batch_to_rows(
+                _among(_among(batch, "entity", entities), "document", documents)
+            )
         ]
 
     def passages(self, mentions: Sequence[LinkedMention]) -> dict[str, list[Passage]]:
@@ -103,7 +105,10 @@ class Links:
                 # Ids may repeat, and an archive may have been written again since.
                 if text[mention.start : mention.end] == mention.text and sentences:
                     at = bisect_right(sentences, mention.start, key=lambda each: each["start"])
-                    start, end = sentences[max(at - 1, 0)]["start"], sentences[max(at - 1, 0)]["end"]
+                    start, end = (
+                        sentences[max(at - 1, 0)]["start"],
+                        sentences[max(at - 1, 0)]["end"],
+                    )
                     passage = Passage(record["id"], start, text[start : max(end, mention.end)], [])
                     key = mention.entity, passage.document, start, passage.text
                     if mention not in (own := passages.setdefault(key, passage).mentions):

@@ -68,7 +68,9 @@ def plan(
 def _keep_apart(archive: OutputFolder, output: LinkFolder) -> None:
     stored, target = real_name(archive.url), real_name(output.url)
     if target.startswith(stored) or stored == f"{target}documents/":
-        raise UsageError(f"{output.name} lies in an archive, which is never changed: choose another")
+        raise UsageError(
+            f"{output.name} lies in an archive, which is never changed: choose another"
+        )
 
 
 def _earlier_ids(folder: LinkFolder, earlier: Location | None, overwrite: bool) -> Ids | None:

@@ -18,8 +18,8 @@ from coref_transforms.linking.spellings import (
     PLACE,
     fitting_names,
     initials,
-    shortenings,
     person_name,
+    shortenings,
     stem,
 )
 from coref_transforms.linking.uses import UNLISTED, Equation, Use
@@ -209,7 +209,9 @@ class _Cast:
                 if kind == PERSON and _is_usual_name(first.key, bearers[0].name.key):
                     bearers[0].name = first
         else:
-            for use, (bearer, confidence) in zip(uses, list(self._choose(uses, bearers)), strict=True):
+            for use, (bearer, confidence) in zip(
+                uses, list(self._choose(uses, bearers)), strict=True
+            ):
                 self._attach(bearer, [use], confidence)
 
     def _choose(self, uses: list[Use], bearers: list[Referent]) -> Iterator[tuple[Referent, float]]:
@@ -245,7 +247,9 @@ class _Cast:
     def _index(self, referent: Referent, use: Use) -> None:
         is_person = referent.kind == PERSON
         index = self._people if is_person else self._things
-        for key in self._wanted.intersection(use.key.split() if is_person else shortenings(use.key)):
+        for key in self._wanted.intersection(
+            use.key.split() if is_person else shortenings(use.key)
+        ):
             bearers = index.setdefault(key, [])
             if len(bearers) < _MOST_BEARERS and referent not in bearers:
                 bearers.append(referent)

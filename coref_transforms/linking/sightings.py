@@ -18,7 +18,14 @@ from coref_transforms.linking.countries import COUNTRIES, HOMES, NATIONALITIES, 
 from coref_transforms.linking.descriptions import Describer
 from coref_transforms.linking.profiles import GUESSED, REPEATED, TOLD, Profile
 from coref_transforms.linking.referents import Referent, find_referents
-from coref_transforms.linking.spellings import ORGANIZATION, PERSON, PLACE, person_name, person_nouns, plain
+from coref_transforms.linking.spellings import (
+    ORGANIZATION,
+    PERSON,
+    PLACE,
+    person_name,
+    person_nouns,
+    plain,
+)
 from coref_transforms.linking.spotting import find_runs, topics, word_flags
 from coref_transforms.linking.tokens import ChainMention, Tokens
 from coref_transforms.linking.uses import UNLISTED, Use, find_uses
@@ -51,7 +58,9 @@ class Sighting(NamedTuple):
     mentions: list[Mention]
 
 
-def sight(batch: pa.RecordBatch, aliases: Aliases | None) -> Iterator[tuple[str, str, list[Sighting]]]:
+def sight(
+    batch: pa.RecordBatch, aliases: Aliases | None
+) -> Iterator[tuple[str, str, list[Sighting]]]:
     """Each document's id, text and sightings. They depend on no other document."""
     tokens = Tokens(batch)
     flags = word_flags(tokens)
@@ -130,7 +139,11 @@ class _Document:
         starts, ends, name = self._lists.starts, self._lists.ends, referent.name
         mentions = [
             Mention(
-                *(use.mention[:2] if use.mention else (starts[use.run.start], ends[use.run.end - 1])),
+                *(
+                    use.mention[:2]
+                    if use.mention
+                    else (starts[use.run.start], ends[use.run.end - 1])
+                ),
                 use.chain if use.mention else None,
                 use.confidence,
                 self._written(use.start, use.run.end),
@@ -149,7 +162,9 @@ class _Document:
         if is_person and _is_called_a_firm(referent, nouns + heads):
             is_person, referent.kind = False, ORGANIZATION
         if is_person:
-            spans = [span for span, noun in zip(spans, nouns, strict=True) if noun in person_nouns()]
+            spans = [
+                span for span, noun in zip(spans, nouns, strict=True) if noun in person_nouns()
+            ]
             said = [plain(word) for start, end, _ in spans for word in self._words[start:end]]
             profile, context = self._person(number, referent, said, heads)
         else:
@@ -157,7 +172,9 @@ class _Document:
         descriptions = list(dict.fromkeys(self._written(start, end) for start, end, _ in spans))
         own = self._clues[number]
         clues = "|".join(sorted({clue for clue in context if clue != own}))
-        return Sighting(profile, clues, self._written(name.start, name.run.end), descriptions, mentions)
+        return Sighting(
+            profile, clues, self._written(name.start, name.run.end), descriptions, mentions
+        )
 
     def _person(
         self, number: int, referent: Referent, said: list[str], heads: list[str]
@@ -165,7 +182,9 @@ class _Document:
         key, uses = referent.name.key, referent.uses[:_MOST_DESCRIBED]
         genders = [PRONOUNS[word].gender for word in heads if word in PRONOUNS]
         men, women = genders.count(Gender.MALE), genders.count(Gender.FEMALE)
-        gender = referent.gender or Gender.MALE * (men > 2 * women) or Gender.FEMALE * (women > 2 * men)
+        gender = (
+            referent.gender or Gender.MALE * (men > 2 * women) or Gender.FEMALE * (women > 2 * men)
+        )
         roles = [word for word in (*said, *heads) if word in words_for.ROLES]
         fields = sorted({words_for.ROLES[role] for role in roles})
         offices = [word for word in said if word in words_for.OFFICES]

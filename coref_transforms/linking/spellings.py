@@ -9,7 +9,13 @@ from typing import NamedTuple
 
 from coref_transforms.features.categories import Gender
 from coref_transforms.features.lexicons import Lexicons
-from coref_transforms.features.person_names import GENDER_OF_CODE, PARTICLES, TITLES, PersonName, names_conflict
+from coref_transforms.features.person_names import (
+    GENDER_OF_CODE,
+    PARTICLES,
+    TITLES,
+    PersonName,
+    names_conflict,
+)
 from coref_transforms.linking import vocabulary as words_for
 from coref_transforms.linking.countries import COUNTRIES, HOMES, NATIONALITIES
 from coref_transforms.models.description import BUNDLED_MODEL, LEXICONS
@@ -24,7 +30,9 @@ _REMEMBERED = 1 << 15
 _VARIANTS = {"and": "&", "defence": "defense", "organisation": "organization", "centre": "center"}
 _FIRM_WORDS = words_for.BODIES | words_for.LINES_OF_BUSINESS
 _NEVER_SURNAMES = _FIRM_WORDS - {"church", "court", "bank"} | {"electric", "county", "airport"}
-_LEADS = words_for.OFFICES | words_for.BEFORE_OFFICES | NATIONALITIES.keys() | {*words_for.ROLES, "jr"}
+_LEADS = (
+    words_for.OFFICES | words_for.BEFORE_OFFICES | NATIONALITIES.keys() | {*words_for.ROLES, "jr"}
+)
 _MODEL = re.compile(r"(?=.{4})[a-z]+\d\w*")  # such as A380. A4 is too many things
 _SMALL_WORDS = frozenset("of for on the de".split())
 _STORMS = frozenset("cyclone hurricane storm tropical typhoon".split())
@@ -68,7 +76,9 @@ def plain(word: str) -> str:
     """Without case, accents or punctuation. It is empty for a mark, and may be several words."""
     if word.isascii() and word.isalnum():
         return _VARIANTS.get(word := word.lower(), word)
-    letters = (each for each in unicodedata.normalize("NFKD", word) if not 0x300 <= ord(each) < 0x370)
+    letters = (
+        each for each in unicodedata.normalize("NFKD", word) if not 0x300 <= ord(each) < 0x370
+    )
     return " ".join(name_words("".join(letters)))
 
 
@@ -110,10 +120,17 @@ def as_thing(tokens: Words, starts_with_adjective: bool = False) -> Thing | None
 
 
 def _is_common(word: str) -> bool:
-    return word in words_for.COMMON_NOUNS or word in words_for.OFFICES or word.isdigit() or not word[1:]
+    return (
+        word in words_for.COMMON_NOUNS
+        or word in words_for.OFFICES
+        or word.isdigit()
+        or not word[1:]
+    )
 
 
-def _without_country(words: list[str], is_adjective: bool, is_acronym: bool) -> tuple[str, list[str]]:
+def _without_country(
+    words: list[str], is_adjective: bool, is_acronym: bool
+) -> tuple[str, list[str]]:
     """ "US Air Force" is an Air Force, but "US Airways" is no Airways."""
     for length in range(min(len(words) - 1, 3), 0, -1):
         prefix, rest = " ".join(words[:length]), words[length:]
@@ -135,7 +152,13 @@ def as_person(tokens: Words) -> Person | None:
     """None where the words are surely no person's name."""
     words = list(map(plain, tokens))
     last = max((n for n, word in enumerate(words) if word and word not in GENERATIONS), default=-1)
-    if words[0] in _STORMS or last < 0 or words[last] in _NEVER_SURNAMES or "&" in words or words[last][-1].isdigit():
+    if (
+        words[0] in _STORMS
+        or last < 0
+        or words[last] in _NEVER_SURNAMES
+        or "&" in words
+        or words[last][-1].isdigit()
+    ):
         return None
     offices = [n for n in range(last + 1) if words[n] in words_for.OFFICES]
     # The last word is the name even where it could be a title, as in Stephen King.

@@ -83,7 +83,9 @@ def _listed_flags() -> dict[str, int]:
 
 @lru_cache(maxsize=1 << 17)
 def _flags(word: str) -> int:
-    flags = _SMALL_WORDS.get(word, 0) | (_LOWER if word.islower() else _CAPITAL * word[:1].isupper())
+    flags = _SMALL_WORDS.get(word, 0) | (
+        _LOWER if word.islower() else _CAPITAL * word[:1].isupper()
+    )
     if word.isalpha():
         return flags | _listed_flags().get(word.lower(), 0) | _NUMBER * (word in ("II", "III"))
     key = plain(word)

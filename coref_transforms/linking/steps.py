@@ -120,7 +120,10 @@ def join_blocks(bucket: int, tally: Tally, job: LinkJob) -> dict[int, Parcel]:
         if " " in key:
             blocks[block_of(key)].append(encoded)
         else:
-            lone.counts[encoded], lone.details[encoded] = tally.counts[encoded], tally.sample(encoded)
+            lone.counts[encoded], lone.details[encoded] = (
+                tally.counts[encoded],
+                tally.sample(encoded),
+            )
             lone_words.add(key)
     groups = [
         group
@@ -177,12 +180,16 @@ def give_ids(bucket: int, parcels: Iterable[list[Piece]], job: LinkJob) -> None:
             rows += [(member, own_id, confidence, owns) for member, confidence in piece.members]
         rows += [(key, own_id, 0.0, 1) for key in pieces[0].keys]
         rows += [(entity, own_id, 0.0, 0)] * bool(listed)  # by which it gets its preferred name
-    write_table(LinkFolder(job.output), job.ids.names()[bucket], table_of_rows(rows, DIRECTORY_SCHEMA))
+    write_table(
+        LinkFolder(job.output), job.ids.names()[bucket], table_of_rows(rows, DIRECTORY_SCHEMA)
+    )
 
 
 def _new_id(entity: int, job: LinkJob) -> str:
     generation = job.ids.generation
-    return f"E{(signature(str(entity), str(generation)) if generation else entity) % (1 << 64):016x}"
+    return (
+        f"E{(signature(str(entity), str(generation)) if generation else entity) % (1 << 64):016x}"
+    )
 
 
 def _groups(block: list[str], tally: Tally) -> list[Group]:

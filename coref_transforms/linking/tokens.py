@@ -74,7 +74,12 @@ class Tokens:
 
     @cached_property
     def lists(self) -> Lists:
-        return Lists(*(each.tolist() for each in (self.tags, self.relations, self.heads, self.starts, self.ends)))
+        return Lists(
+            *(
+                each.tolist()
+                for each in (self.tags, self.relations, self.heads, self.starts, self.ends)
+            )
+        )
 
     def chain_mentions(self) -> list[list[ChainMention]]:
         """Each document's, in the order of the text."""
@@ -85,7 +90,9 @@ class Tokens:
         columns[2:5] = (each + self.bounds[documents] for each in columns[2:5])
         columns.append(np.repeat(numbers(chains.field("id")), counts))
         order = np.lexsort((columns[3], columns[2]))
-        found = list(map(ChainMention._make, zip(*(c[order].tolist() for c in columns), strict=True)))
+        found = list(
+            map(ChainMention._make, zip(*(c[order].tolist() for c in columns), strict=True))
+        )
         cuts = np.searchsorted(documents, np.arange(len(self.ids) + 1)).tolist()
         return [found[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
 

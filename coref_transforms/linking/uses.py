@@ -196,7 +196,9 @@ def _home(tokens: Tokens, run: Run, thing: Thing) -> str:
     return CAPITALS.get(thing.key, "")
 
 
-def _find_mentions(tokens: Tokens, uses: list[Use], mentions: list[ChainMention]) -> list[ChainMention]:
+def _find_mentions(
+    tokens: Tokens, uses: list[Use], mentions: list[ChainMention]
+) -> list[ChainMention]:
     """Give each use the shortest mention that it heads. "Ann and Bob" is no mention of Ann.
 
     Return the mentions that are pieces of a thing's name, as in "Bank of Japan".
@@ -211,7 +213,11 @@ def _find_mentions(tokens: Tokens, uses: list[Use], mentions: list[ChainMention]
             continue
         is_whole = mention.token_start <= use.start and use.run.end <= mention.token_end
         if not is_whole and mention.head != use.run.head:
-            if not use.person and use.start <= mention.token_start and mention.token_end <= use.run.end:
+            if (
+                not use.person
+                and use.start <= mention.token_start
+                and mention.token_end <= use.run.end
+            ):
                 inner.append(mention)
             continue
         if use.mention and use.mention.end - use.mention.start <= mention.end - mention.start:

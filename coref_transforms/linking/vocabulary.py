@@ -85,12 +85,9 @@ PORTFOLIOS = _words(
     "police press research safety science sciences securities security senate space staff state "
     "technology tourism trade transport transportation treasury"
 )
-OFFICES = (
-    frozenset(TITLES) - _words("old poor dear saint st")
-    | _words(
-        "adm agent analyst attorney ayatollah cfo chair chief cmdr commissioner coo cpl cto editor "
-        "emperor executive founder leader manager speaker spokesperson sultan vp"
-    )
+OFFICES = frozenset(TITLES) - _words("old poor dear saint st") | _words(
+    "adm agent analyst attorney ayatollah cfo chair chief cmdr commissioner coo cpl cto editor "
+    "emperor executive founder leader manager speaker spokesperson sultan vp"
 )
 COURTESIES = _words("dr madam miss mr mrs ms sir")
 OFFICES_AS_SURNAMES = _words("baron bishop duke earl judge king lord major pope prince queen")
@@ -165,10 +162,10 @@ TOPICS = _by_field(
 COMMON_SURNAMES = _words(
     "adams ahmed ali allen anderson bailey baker bell brown campbell carter chan chen clark clarke "
     "collins cook cooper davies davis edwards evans garcia gonzalez gray green hall harris "
-    "hernandez hill huang hughes jackson james johnson jones kelly khan kim king kumar lee lewis li "
-    "lin liu lopez martin martinez miller mitchell mohammed moore morgan morris murphy nelson nguyen "
-    "park parker patel perez phillips reed roberts robinson rodriguez rogers sanchez scott sharma "
-    "silva singh smith stewart taylor thomas thompson turner walker wang ward watson white williams "
-    "wilson wong wood wright wu yang young zhang"
+    "hernandez hill huang hughes jackson james johnson jones kelly khan kim king kumar lee lewis "
+    "li lin liu lopez martin martinez miller mitchell mohammed moore morgan morris murphy nelson "
+    "nguyen park parker patel perez phillips reed roberts robinson rodriguez rogers sanchez scott "
+    "sharma silva singh smith stewart taylor thomas thompson turner walker wang ward watson white "
+    "williams wilson wong wood wright wu yang young zhang"
 )
 """So many bear these that two who do are seldom one."""
