@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import gzip
 import json
 import os
+import random
 import subprocess
 import sys
 import time
@@ -40,6 +42,22 @@ def plain_texts(data: Path) -> list[str]:
         line for path in sorted(data.glob("text/*.jsonl")) for line in path.open(encoding="utf-8")
     )
     return [json.loads(line)["text"] for line in lines]
+
+
+def read_lines(path: Path) -> list[dict]:
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        return list(map(json.loads, file))
+
+
+def different_texts(data: Path) -> list[dict]:
+    """All the plain texts, about 11 million words, shuffled so that each size has one mixture."""
+    documents = [
+        {"id": f"{path.name.partition('.')[0]}-{number}", "text": document["text"]}
+        for path in sorted([*data.glob("text/*.jsonl"), *data.glob("text/more/*.jsonl.gz")])
+        for number, document in enumerate(read_lines(path))
+    ]
+    random.Random(0).shuffle(documents)
+    return documents
 
 
 def write_corpus(path: Path, texts: Sequence[str], words: int) -> int:

@@ -7,7 +7,6 @@ Archives are kept in the work folder, so a second run annotates nothing.
 
 from __future__ import annotations
 
-import gzip
 import json
 import random
 import re
@@ -16,7 +15,15 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from common import COREFBEAM, Run, make_parser, measure, print_table, read_report
+from common import (
+    COREFBEAM,
+    different_texts,
+    make_parser,
+    measure,
+    print_table,
+    read_lines,
+    read_report,
+)
 
 from coref_transforms.archive import read_output
 from coref_transforms.linking.in_process import link_in_process
@@ -28,13 +35,8 @@ from schemas.annotation import Annotation
 from schemas.linking import LinkedMention
 
 _PAIRS = 150
-_SHORT_ARTICLES = 600
+_SHORT_ARTICLES = 400
 _FULL_NAME = re.compile(r"([A-Z][a-z]+) ([A-Z][a-z]{2,})")
-
-
-def read_lines(path: Path) -> list[dict]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return list(map(json.loads, file))
 
 
 def annotated(folder: Path, documents: Iterable[dict]) -> Path:
@@ -181,17 +183,6 @@ def _share(pairs: list[tuple[Bearer, Bearer]], linked: Linked, should_join: bool
     return [len(pairs), 100 * right / len(pairs)]
 
 
-def different_texts(data: Path) -> list[dict]:
-    """All the plain texts, about 11 million words, shuffled so that each size has one mixture."""
-    documents = [
-        {"id": f"{path.name.partition('.')[0]}-{number}", "text": document["text"]}
-        for path in sorted([*data.glob("text/*.jsonl"), *data.glob("text/more/*.jsonl.gz")])
-        for number, document in enumerate(read_lines(path))
-    ]
-    random.Random(0).shuffle(documents)
-    return documents
-
-
 def scale(data: Path, work: Path, sizes: Sequence[int], largest: int) -> None:
     """Each size adds an archive to those of the one before."""
     documents, words, archives, rows = iter(different_texts(data)), 0, [], []
@@ -203,9 +194,7 @@ def scale(data: Path, work: Path, sizes: Sequence[int], largest: int) -> None:
         archives.append(annotated(work / f"words-{size}", added))
         annotating = sum(float(each.with_suffix(".cost").read_text()) for each in archives)
         output = work / f"linked-{size}"
-        run: Run = measure(
-            [*COREFBEAM, "link", *archives, "-o", output, "--overwrite", "--workers", 1]
-        )
+        run = measure([*COREFBEAM, "link", *archives, "-o", output, "--overwrite", "--workers", 1])
         entities = read_report(output)["counts"]["entities"]
         share = 100 * run.processor_seconds / annotating
         rows.append(
