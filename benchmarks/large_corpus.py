@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gzip
 import json
 import os
-import random
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -14,21 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
-from common import COREFBEAM
+from common import COREFBEAM, different_texts
 
 WORDS_A_FILE = 10_000
-
-
-def _lines(data: Path) -> list[str]:
-    """All plain texts but the novels, 11 million words, shuffled so that each size has one mix."""
-    lines = []
-    for path in sorted([*data.glob("text/*.jsonl"), *data.glob("text/more/*.jsonl.gz")]):
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-            for number, line in enumerate(file):
-                name = f"{path.name.partition('.')[0]}-{number}"
-                lines.append(json.dumps({"id": name, "text": json.loads(line)["text"]}) + "\n")
-    random.Random(0).shuffle(lines)
-    return lines
 
 
 def corpus(data: Path, work: Path, words: int) -> Path:
@@ -38,9 +24,9 @@ def corpus(data: Path, work: Path, words: int) -> Path:
         return folder
     files: list[list[str]] = [[] for _ in range(max(1, words // WORDS_A_FILE))]
     total = number = 0
-    for line in _lines(data):
-        files[min(number, len(files) - 1)].append(line)
-        total += len(json.loads(line)["text"].split())
+    for document in different_texts(data):
+        files[min(number, len(files) - 1)].append(json.dumps(document) + "\n")
+        total += len(document["text"].split())
         number += total >= (number + 1) * WORDS_A_FILE
         if total >= words:
             break
