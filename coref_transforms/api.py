@@ -8,6 +8,7 @@ from typing import Any
 
 from coref_transforms.decoders import DecoderSettings
 from coref_transforms.formats.fields import parse_fields
+from coref_transforms.formats.frames import items_of
 from coref_transforms.formats.reading import within_limit
 from coref_transforms.formats.records import DEFAULT_OPTIONS, BadInput
 from coref_transforms.models import Model, load_model
@@ -32,10 +33,9 @@ class Resolver:
         return annotate(as_document(text), self.model, self.settings)
 
     def resolve_many(self, texts: Iterable[Input]) -> Iterator[Annotation]:
-        """Resolve a stream, a text at a time. Those without an id are numbered from 0."""
-        if isinstance(texts, str | Mapping):
-            raise CorefbeamError("resolve_many takes many texts: for one, call resolve")
-        return (self.resolve(as_document(text, str(number))) for number, text in enumerate(texts))
+        """Resolve a stream, or a data frame's rows. Those without an id are numbered from 0."""
+        items = enumerate(items_of(texts))
+        return (self.resolve(as_document(text, str(number))) for number, text in items)
 
 
 def load(

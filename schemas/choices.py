@@ -11,7 +11,7 @@ INPUT_FORMATS = (
 OUTPUT_FORMATS = ("parquet", "jsonl", "conllu", "conll")
 
 SINGLETONS = ("drop", "keep")
-MATCHES = ("exact", "head")
+MATCHES = ("exact", "head", "partial")
 
 FEATURE_SETS = ("all", "classic")
 LEARNERS = ("perceptron", "imitation")

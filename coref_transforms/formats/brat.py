@@ -47,6 +47,7 @@ def with_standoff(document: Document, standoff: Standoff) -> Document | Rejectio
     except BadInput as error:
         place = f"line {error.line}" if error.line else ""
         return Rejection(standoff.source, place, error.reason, document.id)
+    document.origin["standoff"] = standoff.source
     return document
 
 

@@ -15,6 +15,8 @@ NEWDOC = re.compile(r"#\s*newdoc\b\s*(?:id\b\s*)?=?\s*(.*?)\s*$", re.IGNORECASE)
 ENTITY_HEADER = re.compile(r"#\s*global\.Entity\s*=\s*(\S*)")
 NODE_ID = re.compile(r"[0-9]{1,9}(?:[-.][0-9]{1,9})?")
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(10)
+# CoNLL-U has no empty sentences. udapi writes and reads this node in place of one.
+NO_WORDS = "1\t_\t_\t_\t_\t_\t0\t_\t_\tEmpty=Yes"
 
 
 @dataclass
@@ -57,6 +59,10 @@ def split_sentences(lines: Iterable[str], first_line: int = 1) -> Iterator[Sente
             sentence.nodes.append((index, columns))
             word_count += columns[ID].isdigit()
     yield sentence
+
+
+def is_placeholder(nodes: list[tuple[int, list[str]]]) -> bool:
+    return len(nodes) == 1 and nodes[0][1][MISC] == "Empty=Yes"
 
 
 def _node_columns(line: str, number: int) -> list[str] | None:
@@ -117,6 +123,8 @@ class _DocumentBuilder:
 
     def add_sentence(self, comments: list[str], nodes: list[tuple[int, list[str]]]) -> None:
         speaker = self._read_comments(comments)
+        if is_placeholder(nodes):
+            return
         start = len(self.words)
         rows: list[list[str]] = []
         joined_until = 0  # the last word of the multiword token in hand

@@ -6,7 +6,15 @@ import hashlib
 from collections.abc import Iterator
 
 from coref_transforms.formats.brackets import brackets_by_token, one_line, sentence_ranges
-from coref_transforms.formats.conllu import ENTITY_HEADER, ID, MISC, NEWDOC, split_sentences
+from coref_transforms.formats.conllu import (
+    ENTITY_HEADER,
+    ID,
+    MISC,
+    NEWDOC,
+    NO_WORDS,
+    is_placeholder,
+    split_sentences,
+)
 from coref_transforms.formats.corefud import DEFAULT_FIELDS
 from coref_transforms.formats.trees import universal_tag
 from schemas.analysis import RELATIONS, TAGS
@@ -24,7 +32,11 @@ def format_conllu(annotation: Annotation) -> str:
         lines = list(_new_lines(annotation))
     sentences = list(split_sentences(lines))
     nodes = [
-        columns for sentence in sentences for _, columns in sentence.nodes if "-" not in columns[ID]
+        columns
+        for sentence in sentences
+        if not is_placeholder(sentence.nodes)
+        for _, columns in sentence.nodes
+        if "-" not in columns[ID]
     ]
     # A head's position counts empty nodes too.
     node_of = [number for number, columns in enumerate(nodes) if columns[ID].isdigit()]
@@ -56,7 +68,15 @@ def format_conllu(annotation: Annotation) -> str:
         written += [c for c in comments if not NEWDOC.match(c) and not ENTITY_HEADER.match(c)]
         if sentence.nodes:
             written += [*("\t".join(columns) for _, columns in sentence.nodes), ""]
+    if not any(sentence.nodes for sentence in sentences):  # other readers would drop the document
+        if not any(line.startswith("# sent_id") for line in written):
+            written.append(f"# sent_id = {_sentence_id(document.id, 1)}")
+        written.append(NO_WORDS)
     return "\n".join(written).rstrip("\n") + "\n\n"
+
+
+def _sentence_id(document_id: str, number: int) -> str:
+    return f"{'_'.join(one_line(document_id).replace('/', '_').split())}-{number}"
 
 
 def _new_lines(annotation: Annotation) -> Iterator[str]:
@@ -65,12 +85,11 @@ def _new_lines(annotation: Annotation) -> Iterator[str]:
         if isinstance(value, str | int | float):
             yield f"# meta::{one_line(name).replace('=', '_')} = {one_line(str(value))}"
     offsets, heads = analysis.offsets.tolist(), analysis.heads.tolist()
-    name = "_".join(one_line(document.id).replace("/", "_").split())
     for number, sentence in enumerate(sentence_ranges(annotation), 1):
         first = sentence.start
         if not first or analysis.paragraphs[first] != analysis.paragraphs[first - 1]:
             yield "# newpar"
-        yield f"# sent_id = {name}-{number}"
+        yield f"# sent_id = {_sentence_id(document.id, number)}"
         if analysis.speakers[first] >= 0:
             yield f"# speaker = {one_line(analysis.speaker_names[analysis.speakers[first]])}"
         words = [one_line(analysis.words[token]) or "_" for token in sentence]

@@ -13,26 +13,27 @@ from coref_transforms.formats.records import BadInput
 from coref_transforms.formats.streams import Stream
 
 LONG_LINE = "\0"
-ASSUMED_WINDOWS_1252 = "assumed_encoding_windows-1252"
 
-# A guess among other encodings would spoil English: it reads "£65" as Polish, "Ł65".
 _UNICODE = "utf-8 utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
-_SAMPLE_BYTES = 1024
+# A wider choice, or a weaker guess, would spoil short English: "£65" passes for Polish "Ł65".
+CODE_PAGES, _LEAST_CONFIDENCE = ["windows-1250", "windows-1251", "windows-1252"], 0.05
+_SAMPLE_BYTES = 8192
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _WINDOWS_1252 = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(128, 256)}
 
 
 class Text:
-    """A stream's text. Without a named encoding, bytes that are not Unicode are Windows-1252."""
+    """A stream's text. Where no encoding is named or found, what is no UTF-8 is Windows-1252."""
 
     def __init__(
         self, stream: Stream, named: str | None, keep_line_ends: bool = True, errors: str = "strict"
     ) -> None:
-        encoding = codecs.lookup(named or _unicode_encoding(stream.head)).name
+        encoding = codecs.lookup(named or _detected(stream.head[:_SAMPLE_BYTES])).name
         if encoding == "utf-8":
             encoding, errors = "utf-8-sig", errors if named else "surrogateescape"
         newline = "" if keep_line_ends else None
         self._file = io.TextIOWrapper(io.BufferedReader(stream), encoding, errors, newline)
+        self._is_named = bool(named)
         self.warnings: list[str] = []  # of what was read so far
 
     def read(self, size: int = -1) -> str:
@@ -57,20 +58,23 @@ class Text:
             return text
         encoding = self._file.encoding
         if not encoding.startswith("utf"):
-            self.warnings = [f"encoding_{encoding.replace('cp125', 'windows-125')}"]
+            name = f"encoding_{encoding.replace('cp125', 'windows-125')}"
+            self.warnings = [name if self._is_named else f"assumed_{name}"]
         elif _NOT_UTF8.search(text):
-            self.warnings = [ASSUMED_WINDOWS_1252]
+            self.warnings = ["assumed_encoding_windows-1252"]
             return text.translate(_WINDOWS_1252)
         return text
 
 
-def _unicode_encoding(head: bytes) -> str:
+def _detected(sample: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        head[:_SAMPLE_BYTES], include_encodings=_UNICODE, no_match_encoding="utf-8"
-    )
-    return found["encoding"] or "utf-8"
+    # A file that was pasted together may be UTF-8 in part, which a code page would spoil.
+    is_code_page = not sample.isascii() and sample.decode(errors="ignore").isascii()
+    choices = _UNICODE + CODE_PAGES * is_code_page
+    found = chardet.detect(sample, include_encodings=choices, no_match_encoding="utf-8")
+    name = codecs.lookup(found["encoding"] or "utf-8").name
+    return name if name != "cp1252" and found["confidence"] >= _LEAST_CONFIDENCE else "utf-8"
 
 
 def decode(data: bytes, named: str | None = None, errors: str = "strict") -> tuple[str, list[str]]:

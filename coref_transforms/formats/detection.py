@@ -61,7 +61,7 @@ _OTHER_ANNOTATIONS = {
 }
 _STARTS = {
     "warc": re.compile(r"WARC/[01]\.[0-9]+\r?\n"),
-    "mbox": re.compile(r"From \S+ .*\n[\w-]+: "),
+    "mbox": re.compile(r"From (.*[0-9]:[0-9]{2}.*|\S*\r?)\n[\w-]+: "),
     "eml": re.compile(
         r"([\w-]+:.*\n([ \t].*\n)*)*?(Message-ID|MIME-Version|Return-Path|Delivered-To):", re.I
     ),

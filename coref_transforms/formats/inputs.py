@@ -8,10 +8,10 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from coref_transforms.formats.strays import extension_of, skip_reason, stem_of
+from coref_transforms.formats.strays import extension_of, skip_reason, stem_of, text_of_standoff
 from coref_transforms.storage import (
     STANDARD_INPUT,
     Location,
@@ -88,6 +88,20 @@ def find_inputs(places: Iterable[Input]) -> list[InputFile | Skipped]:
             key = file.url if isinstance(file, InputFile) else file.source
             if key not in found or isinstance(found[key], Skipped):
                 found[key] = file
+    return _with_standoffs(found)
+
+
+def _with_standoffs(found: dict[str, InputFile | Skipped]) -> list[InputFile | Skipped]:
+    """A brat .ann file goes with its text, even where only the .ann was named."""
+    for url, file in list(found.items()):
+        if isinstance(file, InputFile) and file.extension == "ann" and not is_web(url):
+            beside = text_of_standoff(url)
+            text = found.get(beside)
+            with suppress(CorefbeamError):  # Reading the .ann will say what it lacks.
+                text = text or next(iter(find_inputs([beside])), None)
+            if isinstance(text, InputFile):
+                found[beside] = replace(text, name=text_of_standoff(file.name), standoff=file)
+                del found[url]
     return list(found.values())
 
 
@@ -178,7 +192,7 @@ def _sort_out(place: Place, files: dict[str, Details], root: str) -> Iterator[In
             continue  # an earlier run's output must not become the next one's input
         url = place.url_of(path)
         is_pipe = files[path]["type"] == "pipe"
-        if reason := skip_reason(name) or "a pipe, socket or device" * is_pipe:
+        if reason := skip_reason(name, paths) or "a pipe, socket or device" * is_pipe:
             yield Skipped(name_of(url), reason)
         else:
             yield _input_file(url, name, False, files[path])

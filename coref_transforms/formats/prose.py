@@ -12,9 +12,15 @@ from schemas.document import Document, Ints
 
 
 class Prose:
-    """`document` has the prose as its text. One without markup, or with tokens, stays as it is."""
+    """`document` has the prose as its text. One with tokens stays as it is."""
 
     def __init__(self, document: Document) -> None:
+        # A lone speaker, such as a mail's sender, would only unsettle the encoder.
+        speakers = {name for _, name in document.turns}
+        is_one_voice = len(speakers) == 1 and not document.text[: document.turns[0][0]].strip()
+        self._speaker = speakers.pop() if is_one_voice and not document.tokens else None
+        if self._speaker is not None:
+            document = dataclasses.replace(document, turns=[])
         self.document = document
         self._markup = [] if document.tokens else document.markup
         if not self._markup:
@@ -34,6 +40,11 @@ class Prose:
 
     def restore(self, analysis: Analysis) -> Analysis:
         """The analysis of the prose, with offsets that count the text."""
+        if self._speaker and not analysis.speaker_names:
+            speakers = np.zeros_like(analysis.speakers)
+            analysis = dataclasses.replace(
+                analysis, speakers=speakers, speaker_names=[self._speaker]
+            )
         if not self._markup:
             return analysis
         starts = _move(analysis.offsets[:, 0], self._prose, self._text)

@@ -54,8 +54,8 @@ def read_file(file: InputFile, options: ReadOptions, piece: Piece | None = None)
     for item in items:
         if isinstance(item, brat.Standoff):
             yield item.lacks_text()
-        elif isinstance(item, Document) and (standoff := getattr(file, "standoff", None)):
-            yield _with_standoff(item, standoff, options)
+        elif isinstance(item, Document) and file.standoff:
+            yield _with_standoff(item, file.standoff, options)
         else:
             yield item
 
@@ -93,7 +93,7 @@ def _guarded(source: Source, items: Iterator[Found]) -> Iterator[Found]:
         reason = f"the file is not in the expected encoding ({error}): name its own with --encoding"
         yield Rejection(source.label, after, reason)
     except Exception as error:  # Each library has exception types of its own.
-        cause = " ".join(str(getattr(error, "strerror", None) or error).split())[:200]
+        cause = records.library_cause(str(getattr(error, "strerror", None) or error))
         reason = f"the file cannot be read to its end ({cause}): check it, or copy it again"
         yield Rejection(source.label, after, reason)
 

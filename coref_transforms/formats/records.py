@@ -70,6 +70,12 @@ def excerpt(value: object, length: int = 60) -> str:
     return quoted if len(quoted) <= length else quoted[:length] + "..."
 
 
+def library_cause(message: str) -> str:
+    """A library's message may quote the damaged bytes."""
+    printable = "".join(each if each.isprintable() else " " for each in message[:1000])
+    return " ".join(printable.split())[:200]
+
+
 def too_large(limit: int) -> BadInput:
     return BadInput(f"the document is larger than the limit of {limit:,} bytes: divide it")
 

@@ -33,6 +33,12 @@ class _Side:
         placed = iter(self.place(self.labelling.spans()))
         return [[next(placed) for _ in chain] for chain in self.labelling.chains]
 
+    def named_heads(self) -> dict[Span, int]:
+        """Where the heads that the source names start, on the shared scale."""
+        heads = self.labelling.heads
+        starts = self.ranges[list(heads.values()), 0].tolist()
+        return dict(zip(self.place(list(heads)), starts, strict=True))
+
     def token_at(self, positions: Ints) -> Ints:
         following = np.searchsorted(self.ranges[:, 0], positions, side="right")
         return np.maximum(following - 1, 0).astype(np.int32)
@@ -62,12 +68,13 @@ def count_labellings(
 ) -> Counts:
     """Count a response against its key. Raises CorefbeamError if their texts differ."""
     if match not in MATCHES:
-        raise ValueError(f"match must be 'exact' or 'head', not {match!r}")
+        raise ValueError(f"match must be one of {', '.join(MATCHES)}, not {match!r}")
     key_ranges, response_ranges = shared_positions(key, response)
     key_side, response_side = _Side(key, key_ranges), _Side(response, response_ranges)
     key_heads = response_heads = None
-    if match == "head":
+    if match != "exact":
         key_heads = _heads(key_side, response_side, key_side)
+    if match == "head":
         response_heads = _heads(response_side, key_side, key_side)
     return count_document(
         key_side.chains(),
@@ -75,20 +82,23 @@ def count_labellings(
         singletons=singletons,
         key_heads=key_heads,
         response_heads=response_heads,
+        partial=match == "partial",
     )
 
 
 def _heads(side: _Side, other: _Side, key: _Side) -> dict[Span, int]:
-    """Give each mention's head as a token of the key.
+    """Give each mention's head as the start of one of the key's tokens.
 
-    A head that the source names comes first, then the side's own tree, then the other side's.
+    A head that the source names comes first, then the side's own tree. A side with neither takes
+    the head that the other side names for the same span, or finds one in that side's tree.
     """
-    spans, named = side.labelling.spans(), side.labelling.heads
+    spans = side.labelling.spans()
+    named = ({} if side.labelling.tree else other.named_heads()) | side.named_heads()
     positions: dict[Span, int] = {}
     unnamed = []
     for span, placed in zip(spans, side.place(spans), strict=True):
-        if span in named:
-            positions[placed] = side.ranges[named[span], 0]
+        if placed in named:
+            positions[placed] = named[placed]
         elif span[1] - span[0] == 1:
             positions[placed] = placed[0]
         else:
@@ -104,4 +114,4 @@ def _heads(side: _Side, other: _Side, key: _Side) -> dict[Span, int]:
         found = parsed.tree_heads(parsed.labelling.tree, unnamed)
         positions.update(zip(unnamed, found, strict=True))
     tokens = key.token_at(np.array(list(positions.values()), np.int32))
-    return dict(zip(positions, tokens.tolist(), strict=True))
+    return dict(zip(positions, key.ranges[tokens, 0].tolist(), strict=True))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
@@ -42,28 +43,48 @@ def match_by_head(
 ) -> dict[Span, Span]:
     """Map response mentions one-to-one to key mentions with the same head.
 
-    Identical spans pair first, whatever their heads. The rest are assigned so as to cover the
-    greatest share of the key mentions; ties go to the earlier start, then the earlier end.
+    As in the CorefUD scorer, a span that both sides have is no match if they give it two heads.
     """
-    key_spans = {span for chain in key for span in chain}
-    response_spans = {span for chain in response for span in chain}
-    twins = {span: span for span in key_spans & response_spans}
+    keys, responses = _spans(key), _spans(response)
+    same = {span for span in keys & responses if key_heads[span] == response_heads[span]}
+    by_head = defaultdict(list)
+    for span in sorted(responses - same):
+        by_head[response_heads[span]].append(span)
+    return _assign(same, {span: by_head[key_heads[span]] for span in sorted(keys - same)})
 
-    by_head: dict[int, tuple[list[Span], list[Span]]] = defaultdict(lambda: ([], []))
-    for span in sorted(key_spans - response_spans):
-        by_head[key_heads[span]][0].append(span)
-    for span in sorted(response_spans - key_spans):
-        by_head[response_heads[span]][1].append(span)
 
-    for keys, responses in by_head.values():
-        weights = {}
-        for row, (key_start, key_end) in enumerate(keys):
-            for column, (start, end) in enumerate(responses):
-                covered = min(key_end, end) - max(key_start, start)
-                if covered > 0:
-                    earliness = (len(keys) - row) * (len(responses) - column)
-                    tie_break = _TIE_BREAK * earliness / (len(keys) * len(responses))
-                    weights[row, column] = covered / (key_end - key_start) + tie_break
-        for row, column in best_alignment(weights):
-            twins[responses[column]] = keys[row]
-    return twins
+def match_partly(
+    key: Sequence[Sequence[Span]], response: Sequence[Sequence[Span]], key_heads: Mapping[Span, int]
+) -> dict[Span, Span]:
+    """Map response mentions one-to-one to key mentions that hold them, and whose head they hold."""
+    keys, responses = _spans(key), _spans(response)
+    others = sorted(responses - keys)
+
+    def within(start: int, end: int) -> list[Span]:
+        head = key_heads[start, end]
+        early = others[bisect_left(others, (start,)) : bisect_left(others, (head + 1,))]
+        return [span for span in early if head < span[1] <= end]
+
+    return _assign(keys & responses, {span: within(*span) for span in sorted(keys - responses)})
+
+
+def _spans(chains: Sequence[Sequence[Span]]) -> set[Span]:
+    return {span for chain in chains for span in chain}
+
+
+def _assign(same: set[Span], candidates: dict[Span, list[Span]]) -> dict[Span, Span]:
+    """Identical mentions pair first. The rest are assigned so as to cover the greatest share of
+    the key mentions; ties go to the earlier start, then the earlier end."""
+    keys, columns = list(candidates), dict[Span, int]()
+    rivals: Counter[Span] = Counter()
+    weights = {}
+    for row, (start, end) in enumerate(keys):
+        for rank, span in enumerate(candidates[start, end], 1):
+            if (covered := min(end, span[1]) - max(start, span[0])) > 0:
+                rivals[span] += 1
+                tie_break = _TIE_BREAK / (rank * rivals[span])
+                column = columns.setdefault(span, len(columns))
+                weights[row, column] = covered / (end - start) + tie_break
+    responses = list(columns)
+    twins = {responses[column]: keys[row] for row, column in best_alignment(weights)}
+    return twins | {span: span for span in same}

@@ -151,3 +151,26 @@ def test_udapi_finds_the_same_mentions_and_heads(annotation):
         sorted((m.token_start, m.token_end, m.head) for m in c.mentions) for c in annotation.chains
     ]
     assert sorted(found) == sorted(wanted)
+
+
+@pytest.mark.parametrize("word", ["#", "#MeToo"])
+@pytest.mark.parametrize(
+    "row", ["{word}\t{cell}", "{n}\t{word}\t{cell}", "a 0 {n} {word} X {cell}"]
+)
+def test_a_word_that_starts_with_a_hash_is_no_comment(read, word, row):
+    tokens = enumerate([("Ann", "(1)"), (word, "-"), ("her", "(1)")])
+    rows = "\n".join(row.format(n=n, word=each, cell=cell) for n, (each, cell) in tokens)
+    (document,) = read("a.conll", f"#begin document (a)\n# a remark\n{rows}\n#end document\n")
+    assert document.tokens.words == ["Ann", word, "her"]
+    assert document.gold.chains == [[(0, 1), (2, 3)]]
+
+
+def test_an_empty_document_survives_in_conllu(read, resolver):
+    texts = {"a": "Nora sang.", "b": "", "c": "Tom left."}
+    written = "".join(format_conllu(resolver.resolve(Document(*each))) for each in texts.items())
+    theirs = udapi.Document()
+    theirs.from_conllu_string(written)
+    assert [tree.newdoc for tree in theirs.trees] == list(texts)
+    ours = read("a.conllu", written)
+    assert {each.id: each.text for each in ours} == texts
+    assert format_conllu(resolver.resolve(ours[1])) in written

@@ -12,7 +12,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coref_transforms.formats import (
-    ReadOptions,
     Skipped,
     json_values,
     read_documents,
@@ -36,15 +35,6 @@ def table(delimiter=",", header=("id", "text", "genre"), rows=ROWS):
 
 def lines(rows=ROWS):
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, content, **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return list(read_documents(str(tmp_path / name), ReadOptions(**options)))
-
-    return read
 
 
 def brief(items):

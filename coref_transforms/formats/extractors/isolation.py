@@ -142,7 +142,7 @@ def _answer(module: str, data: bytes, encoding: str | None) -> Any:
     except UnicodeError as error:
         return f"the file is not in the expected encoding ({error}): name its own with --encoding"
     except Exception as error:  # Each library has exception types of its own.
-        cause = " ".join(f"{type(error).__name__}: {error}".split())[:200]
+        cause = records.library_cause(f"{type(error).__name__}: {error}")
         return f"the document is damaged or cut short ({cause}): copy or save it again"
     if len(document.text) > records.MAX_DOCUMENT_CHARACTERS:
         return records.too_long().reason

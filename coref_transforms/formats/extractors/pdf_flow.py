@@ -63,7 +63,8 @@ def _ends_paragraph(lines: list[Line], index: int, pitch: float, ends_page: bool
     line, following = lines[index : index + 2]
     size, drop = max(line.size, following.size), line.bottom - following.bottom
     ends_column = ends_page or drop < -size
-    if _runs_on(line, following) and (ends_column or drop < 3 * size):
+    is_heading = line.size > 1.15 * following.size and drop > (pitch + 0.2) * following.size
+    if _runs_on(line, following) and (ends_column or (drop < 3 * size and not is_heading)):
         return False
     if size > 1.15 * min(line.size, following.size) or _BULLET.match(following.text):
         return True
