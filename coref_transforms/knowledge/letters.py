@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
+from coref_transforms.analysis.layout import changes
 from coref_transforms.knowledge.spans import NAME_TAGS, places_of
 from schemas.analysis import RELATION, TAG, Analysis
 from schemas.document import Span
@@ -51,7 +53,8 @@ def find_messages(analysis: Analysis) -> list[Message]:
     name = reader.name_from(0) if words[0].istitle() else None
     if name and reader.ends_line(name[1]) and "," in words[name[1] : name[1] + 1]:
         cues.insert(0, ("greeting", 0, name, name[1]))
-    return [each for each in reader.divide(cues) if each.senders or each.addressees]
+    messages = reader.by_speaker(cues) or reader.divide(cues)
+    return [each for each in messages if each.senders or each.addressees]
 
 
 def named_spans(analysis: Analysis) -> Iterator[Span]:
@@ -90,6 +93,27 @@ class _Reader:
                 yield "greeting", start, name, name[1]
         else:
             yield from self._signature(place)
+
+    def by_speaker(self, cues: list[Cue]) -> list[Message]:
+        """A mail's reader takes the quoting marks off, and says who wrote each line instead."""
+        speakers = [*self.analysis.speakers.tolist(), -1]
+        if all(kind != "wrote" or speakers[at] == speakers[end] for kind, at, _, end in cues):
+            return []
+        messages = [Message() for _ in range(len(self.analysis.speaker_names) + 1)]
+        starts = np.flatnonzero(changes(self.analysis.speakers)).tolist()
+        for start, end in pairwise([*starts, len(self.words)]):
+            messages[speakers[start]].parts.append((start, end))
+        for kind, place, name, end in cues:
+            own = messages[speakers[end if kind == "wrote" else place]]
+            if kind in ("greeting", "To"):
+                # In a thread, one writer may have written to several people in turn.
+                own.to_several |= self._is_list(name, kind) or any(
+                    self.words[first] != self.words[name[0]] for first, _ in own.addressees
+                )
+                own.addressees.append(name)
+            elif kind != "wrote" or speakers[place] != speakers[end]:
+                own.senders.append(name)
+        return messages[:-1]  # the last has the lines of unknown writers
 
     def divide(self, cues: list[Cue]) -> list[Message]:
         """A header or a greeting opens a message, and a signature closes it."""

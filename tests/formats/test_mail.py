@@ -62,3 +62,18 @@ def test_a_damaged_message_is_rejected_alone(read):
     damaged = b"From a@example.org Tue Mar 12 09:30:00 2024\nno headers\n\n"
     one, rejection, two = read("a.mbox", mbox(mail("One.")) + damaged + mbox(mail("Two.")))
     assert (one.text, two.text) == ("One.", "Two.") and "no headers" in rejection.reason
+
+
+def test_in_a_thread_each_signature_belongs_to_its_writer(read, resolver):
+    body = (
+        "Hi Tom,\n\nOn Mon, 11 Mar 2024 at 10:00, Tom Reed <t@example.org> wrote:\n"
+        "> On Sun, 10 Mar 2024 at 09:00, Ann Lowe <a@example.org> wrote:\n"
+        ">> I need a boat.\n>\n> I lost an oar.\n\nI have one.\n\n> I can row.\n\n"
+        "I know.\n\nBest,\nRuth"
+    )
+    (document,) = read("a.eml", mail(body).as_bytes())
+    chains = resolver.resolve(document).chains
+    chain_at = {mention.start: chain.id for chain in chains for mention in chain.mentions}
+    voices = ("Ann Lowe", "I need"), ("Tom Reed", "I lost", "I can"), ("I have", "I know", "Ruth")
+    found = [{chain_at[body.index(words)] for words in voice} for voice in voices]
+    assert list(map(len, found)) == [1, 1, 1] and len(set.union(*found)) == 3
