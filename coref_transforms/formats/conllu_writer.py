@@ -57,6 +57,13 @@ def format_conllu(annotation: Annotation) -> str:
         columns = nodes[node_of[token]]
         others = "" if columns[MISC] == "_" else f"|{columns[MISC]}"
         columns[MISC] = f"Entity={''.join(chunks)}{others}"
+    present = {chain.id for chain in annotation.chains}
+    for chain in annotation.chains:
+        links = [f"{prefix}e{m}<{prefix}e{chain.id}" for m in chain.members if m in present]
+        if len(links) > 1:  # CorefUD allows no group of one
+            columns = nodes[node_of[chain.mentions[0].token_start]]
+            columns[MISC] += "," if "|SplitAnte=" in columns[MISC] else "|SplitAnte="
+            columns[MISC] += ",".join(links)
 
     header = next((line.strip() for line in lines if NEWDOC.match(line.strip())), None)
     written = [

@@ -12,6 +12,7 @@ from schemas.document import Gold, Span
 DEFAULT_FIELDS = "eid-etype-head-other"
 
 _ENTITY = re.compile(r"(?:^|\|)Entity=([^|]*)")
+_SPLIT = re.compile(r"(?:^|\|)Split(?:Ante)?=([^|]*)")
 _CHUNK = re.compile(r"(\()?([^()]+)(\))?")
 _PIECE = re.compile(r"(.+)\[([0-9]{1,4})/([0-9]{1,4})\]")
 
@@ -40,6 +41,7 @@ class EntityReader:
         self._mentions: list[_Mention] = []
         self._open: dict[str, list[tuple[_Mention, int]]] = {}
         self._awaiting_pieces: dict[str, list[_Mention]] = {}
+        self._members: dict[str, list[str]] = {}  # of each plural entity
 
     def declare(self, fields: str) -> None:
         """Set the names of an opening bracket's fields, as `# global.Entity` gives them."""
@@ -51,6 +53,9 @@ class EntityReader:
         node = len(self._is_word)
         self._tokens_before.append(tokens_before)
         self._is_word.append(is_word)
+        if "Split" in misc and (split := _SPLIT.search(misc)):
+            for member, _, group in (link.partition("<") for link in split[1].split(",")):
+                self._members.setdefault(group, []).append(member)
         found = _ENTITY.search(misc) if "Entity=" in misc else None
         if found is None:
             return False
@@ -114,6 +119,10 @@ class EntityReader:
             if (head := self._head_token(mention)) is not None:
                 gold.heads[span] = head
         gold.chains = [sorted(spans) for spans in chains.values()]
+        numbers = {entity: number for number, entity in enumerate(chains)}
+        for group, members in self._members.items():
+            if group in numbers:
+                gold.members[numbers[group]] = sorted({numbers[m] for m in members if m in numbers})
         return gold
 
     def _head_token(self, mention: _Mention) -> int | None:

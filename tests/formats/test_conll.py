@@ -174,3 +174,18 @@ def test_an_empty_document_survives_in_conllu(read, resolver):
     ours = read("a.conllu", written)
     assert {each.id: each.text for each in ours} == texts
     assert format_conllu(resolver.resolve(ours[1])) in written
+
+
+def test_a_groups_members_are_written_and_read_as_split_antecedents(tmp_path):
+    analysis, _ = build("Ann met Bo and they left")
+    chains = [
+        Chain(number, None, "person", [Mention(0, 0, "", token, token + 1, 1.0, token)])
+        for number, token in enumerate((0, 2, 4))
+    ]
+    chains[2].members = [0, 1]
+    written = format_conllu(Annotation(Document("d", text_of(analysis)), analysis, chains))
+    assert read(tmp_path, "a.conllu", written)[0].gold.members == {2: [0, 1]}
+    theirs = udapi.Document()
+    theirs.from_conllu_string(written)
+    *members, group = sorted(theirs.coref_entities)
+    assert group.split_ante == members
