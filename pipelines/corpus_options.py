@@ -18,7 +18,7 @@ def add_reading_options(parser: Any) -> None:
     group.add_argument("--input-format", choices=INPUT_FORMATS, help="default: by name and content")
     group.add_argument("--text-field", metavar="NAME", help="default: text, content, body, ...")
     group.add_argument("--id-field", metavar="NAME", help="default: id, doc_key, doc_id, ...")
-    group.add_argument("--encoding", help="default: UTF-8, UTF-16 or Windows-1252, as found")
+    group.add_argument("--encoding", help="default: Unicode or Windows-1250 to 1252, as found")
 
 
 def add_scoring_options(parser: Any) -> None:

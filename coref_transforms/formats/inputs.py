@@ -24,6 +24,7 @@ from coref_transforms.storage import (
 from schemas.errors import CorefbeamError
 
 STATE_FOLDER = ".corefbeam"  # an output folder is known by it
+NO_RECORDS = "it holds no records"
 
 _WRITTEN = (f"{STATE_FOLDER}/", "documents/", "rejected/", "report.json")
 _GLOB = re.compile(r"[*?\[]")

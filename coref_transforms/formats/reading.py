@@ -13,7 +13,7 @@ from coref_transforms.formats.crawls import read_warc
 from coref_transforms.formats.decoding import Text
 from coref_transforms.formats.detection import NoDocument, choose_format, text_warnings
 from coref_transforms.formats.extractors import EXTRACTORS, extract
-from coref_transforms.formats.inputs import InputFile, Skipped, find_inputs
+from coref_transforms.formats.inputs import NO_RECORDS, InputFile, Skipped, find_inputs
 from coref_transforms.formats.mailboxes import read_mbox
 from coref_transforms.formats.pieces import Piece, open_piece
 from coref_transforms.formats.records import DEFAULT_OPTIONS, BadInput, ReadOptions
@@ -106,7 +106,9 @@ def _read(
     with open_file() as file:
         stream = decompressed(Stream(file, outer))
         kind = choose_format(source, stream.head)
-        yield from _READERS[kind](source, stream, kind)
+        items = _READERS[kind](source, stream, kind)
+        yield next(items, Skipped(source.label, NO_RECORDS))
+        yield from items
 
 
 def _read_piece(source: Source, file: InputFile, piece: Piece) -> Iterator[Found]:

@@ -62,6 +62,7 @@ class Receipt:
     sources: dict[str, str] = field(default_factory=dict)  # by their hashes
     words: int = 0
     skipped: list[dict[str, str]] = field(default_factory=list)
+    rejected: dict[str, str] = field(default_factory=dict)  # each source's first reason
     unread: list[str] = field(default_factory=list)  # a message for each file
     broken: list[str] = field(default_factory=list)  # sources that were not read to their end
     examples: list[str] = field(default_factory=list)  # of rejections

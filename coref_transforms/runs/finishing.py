@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from coref_transforms.formats.inputs import NO_RECORDS
 from coref_transforms.runs.batches import Receipt
 from coref_transforms.runs.claiming import fingerprint
 from coref_transforms.runs.folder import LAST_INPUTS, ORDER, REPORT, OutputFolder
@@ -36,6 +37,8 @@ class _Input:
         self.entries += bytes.fromhex("".join(receipt.entries))
         self.rest.sources |= receipt.sources
         self.rest.skipped += receipt.skipped
+        for source, reason in receipt.rejected.items():
+            self.rest.rejected.setdefault(source, reason)
         self.rest.unread += receipt.unread
         self.rest.broken += receipt.broken
         self.rest.examples = (self.rest.examples + receipt.examples)[:_NAMED]
@@ -83,6 +86,10 @@ def finish(receipts: Iterable[str], job: Job) -> dict[str, Any]:
     if folder.is_local:
         folder.filesystem.makedirs(folder.path("documents"), exist_ok=True)
     report = build_report(job, parts, seen.repeated_ids(), seen.rest.skipped)
+    report["files_read"] = len(seen.rest.sources)
+    report["files_with_rejections"] = [
+        {"source": source, "reason": reason} for source, reason in seen.rest.rejected.items()
+    ]
     new = sum(part.run == job.run.id for part in parts)
     report["run"] = run_section(job.run, len(parts), new, words, plan.changes, seen.rest.examples)
     folder.write(LAST_INPUTS, fingerprint(job, folder))
@@ -104,8 +111,9 @@ def _require_input(seen: _Input, folder: OutputFolder) -> None:
             f"{'; '.join(unread[:_NAMED])}{others}. Nothing was removed from {folder.name}, and "
             "the rest is done. Repeat the command when all input can be read"
         )
-    if seen.rest.skipped and not seen.entries:
-        raise only_skipped(seen.rest.skipped[0])
+    strays = [each for each in seen.rest.skipped if each["reason"] != NO_RECORDS]
+    if strays and not seen.entries:
+        raise only_skipped(strays[0])
 
 
 def only_skipped(example: dict[str, str]) -> CorefbeamError:

@@ -193,6 +193,7 @@ class Cutter:
         entry = self._receipt.note(key, rejection.source)
         if key not in self._finished.keys:
             self._rejections.append((entry, rejection))
+        self._receipt.rejected.setdefault(rejection.source, rejection.reason)
         if len(self._receipt.examples) < _EXAMPLES:
             self._receipt.examples.append(f"{rejection.where}: {rejection.reason}")
         if rejection.id is None and rejection.content is None:

@@ -147,6 +147,7 @@ def write(batch: Batch, job: Job) -> tuple[str, list[Part]]:
         folder.store(stored)
     examples = [f"{each.where}: {each.reason}" for _, each in steps.rejections[:3]]
     receipt = vars(batch.receipt) | {"examples": batch.receipt.examples or examples}
+    receipt["rejected"] = {e.source: e.reason for _, e in steps.rejections} | batch.receipt.rejected
     # The driver reads its progress from these names. A retried batch gets a new one.
     name = f"{WORK}/{job.token}.{batch.position}.{new_token()[:12]}.{batch.receipt.words}.receipt"
     folder.write(name, json.dumps(receipt).encode())

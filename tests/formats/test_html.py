@@ -38,3 +38,7 @@ def test_a_declared_encoding_is_used_and_named(read):
     (page,) = read("a.html", '<meta charset="iso-8859-2"><p>Wałęsa</p>'.encode("iso-8859-2"))
     assert (page.text, page.warnings) == ("Wałęsa", ["encoding_iso8859-2"])
     assert read("a.html", '<meta charset="iso-8859-1"><p>Zoë</p>')[0].text == "Zoë"
+
+
+def test_a_headings_link_to_itself_is_no_text(read):
+    assert read("a.html", '<h1>Usage<a href="#usage">#</a></h1><p>C#')[0].text == "Usage\n\nC#"

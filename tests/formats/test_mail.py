@@ -77,3 +77,8 @@ def test_in_a_thread_each_signature_belongs_to_its_writer(read, resolver):
     voices = ("Ann Lowe", "I need"), ("Tom Reed", "I lost", "I can"), ("I have", "I know", "Ruth")
     found = [{chain_at[body.index(words)] for words in voice} for voice in voices]
     assert list(map(len, found)) == [1, 1, 1] and len(set.union(*found)) == 3
+
+
+def test_spaces_at_the_ends_of_lines_do_not_leave_the_body_encoded(read):
+    written = mail("Zoë left.", cte="base64").as_bytes().replace(b"\n", b" \n")
+    assert read("a.eml", written)[0].text == "Zoë left."

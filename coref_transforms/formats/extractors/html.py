@@ -45,6 +45,7 @@ _OTHER_TEXTS = re.compile(r"(?<![a-z])(comments|related|recommended|cookies?|con
 _DESCRIBING_CLASS = re.compile(r"(?<!\S)(tag|category|has|with|no)-\S+")
 _CHARSET = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*\W?([\w-]+)", re.IGNORECASE)
 _EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)(\s[^<>]*)?/>")
+_ANCHOR_SIGNS = ("#", "¶", "§")  # a heading's link to itself
 _SPACE = str.maketrans("\n\r\f", "   ")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*$")
 
@@ -123,6 +124,7 @@ def _read(tree: LexborHTMLParser) -> _Page:
                     page.ranges[kind].append(range(first, len(page.paragraphs)))
         elif (tag := node.tag or "") == "-text":
             text = node.text_content or ""
+            text = "" if links and text in _ANCHOR_SIGNS else text
             pieces.append(text if preformatted else text.translate(_SPACE))
             linked += len(text.strip()) if links else 0
         elif tag == "br":

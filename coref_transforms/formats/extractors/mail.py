@@ -74,6 +74,8 @@ def _text(part: Any, encoding: str | None, warnings: list[str]) -> str:
     encoding = declared_encoding(part.get_content_charset()) or (
         None if part.get_content_charset() else encoding
     )
+    if transfer := part["Content-Transfer-Encoding"]:  # with a space after it, none is undone
+        part.replace_header("Content-Transfer-Encoding", str(transfer).strip())
     text, own_warnings = decode(part.get_payload(decode=True), encoding, "replace")
     warnings += own_warnings
     if part.get_content_subtype() == "html":
