@@ -33,6 +33,7 @@ class Objective:
         self._rules = [recipe.schemes.get(name, Scheme()) for name in network.shape.schemes]
         self._swap = GenderSwap(Lexicons(BUNDLED_MODEL / LEXICONS))
         taught = [passage.prediction_file for passage in passages if passage.prediction_file]
+        self._mimics = bool(taught)
         if taught:
             sample = taught[:: max(1, len(taught) // _SAMPLED_PREDICTIONS)]
             vectors = np.concatenate([Prediction.load(path).vectors for path in sample], dtype="f4")
@@ -68,7 +69,7 @@ class Objective:
             readings, passages, predictions, swapped, strict=True
         ):
             losses = passage_losses(network, reading, passage, prediction, self._rules, random)
-            if prediction and network.mimic and not is_swapped:
+            if prediction and network.mimic and self._mimics and not is_swapped:
                 wanted = network.tensor(
                     (prediction.vectors.astype("f4") - self._mean) / self._spread
                 )
