@@ -114,18 +114,17 @@ def _show(arguments: Namespace) -> int:
     from coref_transforms.linking.lookup import is_link_folder
     from pipelines import show
     from pipelines.show_entities import show_entities
+    from pipelines.show_linked import gather_linked
 
-    if not arguments.html and (arguments.entity is not None or is_link_folder(arguments.inputs[0])):
-        return show_entities(arguments.inputs, arguments.entity, arguments.limit, arguments.id)
-    options = read_options_from(arguments)
-    view = show.gather(
-        arguments.inputs,
-        model_from(arguments),
-        settings_from(arguments),
-        options,
-        arguments.limit,
-        arguments.id,
-    )
+    places, limit, ids = arguments.inputs, arguments.limit, arguments.id
+    is_linked = arguments.entity is not None or is_link_folder(places[0])
+    if is_linked and not arguments.html:
+        return show_entities(places, arguments.entity, limit, ids)
+    options, settings = read_options_from(arguments), settings_from(arguments)
+    if is_linked:
+        view = gather_linked(places, model_from(arguments), settings, arguments.entity, limit, ids)
+    else:
+        view = show.gather(places, model_from(arguments), settings, options, limit, ids)
     return show.present(view, arguments.html)
 
 

@@ -6,7 +6,7 @@ import dataclasses
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from coref_transforms.archive import find_parts, read_part, read_stamp, recognise_output
@@ -21,6 +21,7 @@ from pipelines.console import plural, say
 from schemas.annotation import Annotation
 from schemas.document import Document, Rejection, Span
 from schemas.errors import CorefbeamError, UsageError
+from schemas.linking import LinkedEntity, LinkedMention
 
 _MOST_CHARACTERS = 3_000_000  # a page takes no further document after this many
 _NAMED_REJECTIONS = 10
@@ -33,6 +34,8 @@ class View:
     rejected: int
     model: Model
     settings: Settings
+    entities: list[LinkedEntity] = field(default_factory=list)  # from `link`, with their mentions
+    linked: list[LinkedMention] = field(default_factory=list)
 
 
 def gather(
@@ -103,13 +106,14 @@ def _items(
 
 
 def _write_page(view: View, page: Path) -> None:
-    for_raw_input = dataclasses.replace(_explaining(view.settings), resolved_text=True)
+    decoding = dataclasses.replace(view.settings.decoding, explain=True)
+    settings = dataclasses.replace(view.settings, decoding=decoding, resolved_text=True)
     try:
         _refuse_other_files(page)
         annotations = [
-            annotate(item, view.model, for_raw_input)
+            annotate(item, view.model, settings)
             if isinstance(item, Document)
-            else _with_explanations(item, part, view.model)
+            else _decoded_again(item, part, view.model, settings)
             for item, part in view.found
         ]
         if any(len(c.mentions) > 1 for a in annotations if not a.explanations for c in a.chains):
@@ -117,7 +121,8 @@ def _write_page(view: View, page: Path) -> None:
                 "Reasons for joins need raw input, or a Parquet output folder and its own --model."
             )
         page.parent.mkdir(parents=True, exist_ok=True)
-        page.write_text(format_page(annotations, view.notes), encoding="utf-8", newline="\n")
+        source = format_page(annotations, view.notes, view.entities, view.linked)
+        page.write_text(source, encoding="utf-8", newline="\n")
     except OSError as error:
         raise CorefbeamError(
             f"cannot write {page}: {error.strerror}. Choose another place"
@@ -133,32 +138,35 @@ def _refuse_other_files(page: Path) -> None:
                 raise UsageError(f"{page} exists and is no page: give --html a name for the page")
 
 
-def _explaining(settings: Settings) -> Settings:
-    return dataclasses.replace(
-        settings, decoding=dataclasses.replace(settings.decoding, explain=True)
-    )
+def _decoded_again(stored: Annotation, part: str, model: Model, asked: Settings) -> Annotation:
+    """Records hold no reasons, but the model that made them can repeat its decoding.
 
-
-def _with_explanations(stored: Annotation, part: str, model: Model) -> Annotation:
-    """Records hold no reasons, but the model that made them can repeat its decoding."""
+    That also gives the resolved text and the chunks, where the record has none.
+    """
     if not part.endswith(".parquet"):
         return stored
     stamp = read_stamp(part)
     if stamp.model.get("checksum") != model.checksum:
         return stored
-    decoding = dict(stamp.settings["decoding"])
+    decoding = stamp.settings["decoding"] | {"explain": True}
     decoding["windows"] = decoding["windows"] and PairWindows(**decoding["windows"])
-    settings = _explaining(
-        Settings(
-            decoding=DecoderSettings(**decoding), min_confidence=stamp.settings["min_confidence"]
-        )
+    is_resolved = stored.resolved_text is not None
+    settings = dataclasses.replace(
+        asked,
+        decoding=DecoderSettings(**decoding),
+        min_confidence=stamp.settings["min_confidence"],
+        gold_mentions=stamp.settings.get("gold_mentions", False),
+        from_text=False,  # the analysis is stored
+        resolved_text=not is_resolved,
     )
     document, analysis = stored.document, stored.analysis
     mentions = find_mentions(document, analysis, model, settings)
     again = build_annotation(document, analysis, mentions, model, settings)
     # Another release may decode otherwise, and its reasons would not be those of these chains.
     if _spans(again) == _spans(stored):
-        stored.explanations = again.explanations
+        stored.explanations, stored.chunks = again.explanations, stored.chunks or again.chunks
+        if not is_resolved:
+            stored.resolved_text, stored.edits = again.resolved_text, again.edits
     return stored
 
 

@@ -44,6 +44,7 @@ def test_mentions_are_explained_and_errors_lead_to_their_other_end(visitor):
     visitor.open_list("errors")
     assert "pronoun 0 1 1" in visitor.text("#list table")
     visitor.use("#text .label.missed", "“Hull”")
+    assert not visitor.texts(".lit")
     visitor.use("#facts .error button", "“Hull”")
     assert "Missed link from “Hull”" in visitor.text("#facts") and visitor.sees_current_mention()
 

@@ -81,3 +81,11 @@ def test_raw_input_is_shown_rewritten_on_request(tmp_path, show):
     printed = show(tmp_path / "a.txt", "--resolved-text", "--chunk-words", 4).out
     assert "-- resolved\nNora made a kite. Nora smiled." in printed
     assert "-- chunk 2\nNora smiled." in printed
+
+
+def test_the_page_adds_the_rewrites_that_an_archive_lacks(resolver, tmp_path, show):
+    annotation, page = resolver.resolve("Nora made a kite. She smiled."), tmp_path / "page.html"
+    store(dataclasses.replace(annotation, resolved_text=None, edits=[]), resolver, tmp_path)
+    show(tmp_path, "--html", page, "--chunk-words", 4)
+    (document,) = data_of(page)["documents"]
+    assert [edit[2] for edit in document["edits"]] == ["Nora"] and len(document["chunks"]) == 2

@@ -1,9 +1,9 @@
 // The entities that `link` found, and the passages of the chosen one.
 
 import { oneLine, shortened } from "./characters.js";
-import { corpus } from "./corpus.js";
 import { link, make, pagedList, plural } from "./dom.js";
-import { aside, entry, passageEntry } from "./entries.js";
+import { aside, entry, nothing, passageEntry } from "./entries.js";
+import { shownEntities } from "./filters.js";
 import { listNames } from "./naming.js";
 import { state, update } from "./state.js";
 import { followEntity } from "./trails.js";
@@ -21,7 +21,10 @@ export function entityEntry(entity) {
 
 export function entityList(least) {
   const { entity } = state;
-  if (!entity) return pagedList(corpus.entities, entityEntry, least);
+  if (!entity) {
+    const entities = shownEntities();
+    return entities[0] ? pagedList(entities, entityEntry, least) : nothing("None of this type.");
+  }
   const inPage = entity.passages.length;
   const facts = [
     extentOf(entity) + (inPage < entity.mentions ? `; this page has ${inPage} of them` : ""),

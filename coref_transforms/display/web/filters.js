@@ -22,8 +22,12 @@ export function passes({ chain, foundIn, confidence }) {
 export const shownMentions = (chain) =>
   isFiltering() ? chain.mentions.filter(passes) : chain.mentions;
 
+export const shownEntities = () =>
+  corpus.entities.filter((entity) => !state.type || entity.type === state.type);
+
 export function startFilters() {
-  const types = new Set(corpus.documents.flatMap(chainsOf).map((chain) => chain.type));
+  const typed = [...corpus.documents.flatMap(chainsOf), ...corpus.entities];
+  const types = new Set(typed.map((each) => each.type));
   const choices = { type: [...types].sort(), confidence: [...CONFIDENCE_TESTS.keys()] };
   for (const [name, values] of Object.entries(choices)) {
     const select = byId(name);

@@ -24,7 +24,7 @@ const LISTS = [
     isOffered: anyDocument((doc) => castOf(doc).length),
   },
   { name: "documents", draw: documentList, about: "", isOffered: () => corpus.documents[1] },
-  { name: "entities", draw: entityList, about: "entity", isOffered: () => corpus.entities[0] },
+  { name: "entities", draw: entityList, about: "entity type", isOffered: () => corpus.entities[0] },
   { name: "errors", draw: errorList, about: "doc", isOffered: anyDocument((doc) => doc.links) },
   {
     name: "results",

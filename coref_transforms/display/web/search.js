@@ -1,6 +1,7 @@
 // Finding a query in the texts and names of all documents.
 
 import { chainsOf, corpus } from "./corpus.js";
+import { shownEntities } from "./filters.js";
 import { nameOf, namesAmong } from "./naming.js";
 import { state } from "./state.js";
 
@@ -41,5 +42,5 @@ export function chainsCalled(query, documents) {
 
 export function entitiesCalled(query) {
   const pattern = patternOf(query);
-  return corpus.entities.filter((entity) => anyMatches(pattern, entity.name, entity.aliases));
+  return shownEntities().filter((entity) => anyMatches(pattern, entity.name, entity.aliases));
 }

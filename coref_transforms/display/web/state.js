@@ -37,9 +37,17 @@ export function update(changes, options = {}) {
 
 export const chosenMention = () => mentionAt(state.doc, state.span);
 
+/** Plain words leave the chain lit, to be added to it. A missed link lights its other end's. */
+function chainFor(doc, span) {
+  const mention = mentionAt(doc, span);
+  if (mention?.chain) return mention.chain;
+  if (mention?.isGold || mention?.entity) return mention.errors?.at(-1).other.chain ?? null;
+  return doc === state.doc ? state.chain : null;
+}
+
 /** Goes to a range of a document, and lights the chain that is mentioned there. */
 export function choose(doc, span, changes = {}, options = {}) {
-  const chain = mentionAt(doc, span)?.chain ?? (doc === state.doc ? state.chain : null);
+  const chain = chainFor(doc, span);
   const chosen = span && { start: span.start, end: span.end };
   update({ doc, span: chosen, chain, follow: "", ...changes }, { scroll: "centre", ...options });
 }
