@@ -79,6 +79,7 @@ setup(
             *DOCUMENTS,
             *RECIPES,
             "hypothesis>=6.100",
+            "ipython>=8",
             "langchain-text-splitters>=0.3",
             "mypy>=1.11",
             "pandas>=2",

@@ -7,11 +7,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from schemas.analysis import Analysis
 from schemas.document import Document, Span
 from schemas.errors import CorefbeamError
-from schemas.notebook import format_notebook
+from schemas.notebook import format_notebook, format_plainly
 
 NOT_ENGLISH, ILP_WORK_LIMIT = RESULT_WARNINGS = ("not_english", "ilp_work_limit")
 NAME, NOUN_PHRASE, PRONOUN = MENTION_KINDS = ("name", "noun phrase", "pronoun")
@@ -134,6 +135,9 @@ class Annotation:
 
     def _repr_html_(self) -> str:
         return format_notebook(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(format_plainly(self))
 
     def excerpt(self, start: int, end: int) -> Chunk:
         """A range of the text, in which each entity whose name lies outside is named once."""

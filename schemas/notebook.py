@@ -48,6 +48,12 @@ def format_notebook(annotation: Annotation) -> str:
     )
 
 
+def format_plainly(annotation: Annotation) -> str:
+    """A notebook stores this beside the HTML, and a novel's would take megabytes."""
+    whole = repr(annotation)
+    return whole[:_MOST_CHARACTERS] + "..." * (len(whole) > _MOST_CHARACTERS)
+
+
 def _marked(text: str, marks: list[tuple[int, int, Chain]]) -> Iterator[str]:
     for event, piece, chain in nest(text, marks):
         if chain is None:
