@@ -29,6 +29,8 @@ _MODEL = {
     "EncoderLinkOdds": "The model's odds on a direct link",
     "EncoderTogether": "The model's links lead from one to the other",
     "EncoderTogetherOdds": "The model's odds that they end in one chain",
+    "PronounTogetherOdds": "The model's odds that the pronoun belongs with it",
+    "RepeatTogetherOdds": "The model's odds that the repeated words mean the same",
     "OpenerSupport": "The model's support for this chain",
     "OpenerSupportOdds": "The model's odds on this chain",
     "OpenerUnsupported": "The chance that it refers to nothing earlier",
@@ -85,7 +87,7 @@ _GRAMMAR = {
     "ReflexiveOfSubject": "A “-self” pronoun and its subject",
     "WhoResolve": "“Who” follows it directly",
     "WhichResolve": "“Which” or “that” follows it directly",
-    "Path": "How they stand in the sentence's tree",
+    "Path": "How they stand in the sentence",
     "Predicate": "Their verbs",
     "PairType": "Their kinds",
     "Pronoun": "A pronoun comes before the noun",
@@ -110,12 +112,15 @@ _SPEECH_AND_DISTANCE = {
     "BothInQuotes": "Which of them are quoted",
     "SameQuotation": "Both are in one quotation",
     "SpeakerAgreement": "Who says them",
+    "SameVoice": "One speaker says “we” twice, or “you”",
+    "OtherVoice": "The same “I”, “we” or “you”, from another speaker",
     "Participant": "The speakers or listeners whom they mean",
     "MeantInDialogue": "The dialogue shows who is meant",
     "BothYou": "Both are “you”",
     "IAntes": "A quoted “I” and its speaker",
     "WeAntes": "A quoted “we” and the organisation that speaks",
     "SentenceDistance": "How many sentences lie between them",
+    "PronounDistance": "How many sentences back the pronoun must reach",
     "MentionDistance": "How many mentions lie between them",
     "SentNum0": "They are in one sentence",
     "SentNum1": "They are in neighbouring sentences",
@@ -154,6 +159,8 @@ _CHAINS = {
     "ThirdAndFirstPerson": "One chain is spoken of, and the other speaks or is spoken to",
     "Opener": "The kind of mention that opens the later chain",
     "PronounsOnly": "One chain holds only pronouns so far",
+    "NewChain": "Neither mention is in a chain yet",
+    "OtherKindOfThing": "The chains differ in both type and main noun",
     "SmallerSize": "The size of the smaller chain",
     "LargerSize": "The size of the larger chain",
     "PotentialAntecedent": "The pronoun fits this chain",
@@ -189,6 +196,20 @@ _VALUES = {
     "conj": "joined by “and” or “or”",
     "bare": "with no article",
     "the": "with “the”",
+    "compound": "part of a longer noun",
+    "definite": "phrase with “the”",
+    "demonstrative": "with “this” or the like",
+    "possessive": "with its owner",
+    "indefinite": "with “a” or the like",
+    "quantifier": "with “all”, “some” or the like",
+    "other sentence": "in different sentences",
+    "dominates": "the later is part of the earlier",
+    "is dominated": "the earlier is part of the later",
+    "siblings": "both depend on one word",
+    "into a sibling": "the later is inside a phrase beside the earlier",
+    "out of a sibling": "the earlier is inside a phrase beside the later",
+    "cousins": "inside neighbouring phrases",
+    "far": "far apart",
     "contained": "one holds the other's",
 }
 
@@ -208,4 +229,5 @@ def plain_words(reason: str) -> str:
     """`reason` is a feature's name, perhaps with its value, as in "GenderAgreement=agree"."""
     name, _, value = reason.partition("=")
     words = PLAIN_WORDS.get(name, name)
-    return f"{words}: {_VALUES.get(value, value.replace('-', ', then '))}" if value else words
+    values = ", then ".join(_VALUES.get(each, each) for each in value.split("-"))
+    return f"{words}: {values}" if value else words

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.browser import SCREENS, emulate, start_browser
 from tests.display.samples import first_chains_linked, letter, story, write_page
-from tests.display.visitor import Visitor
+from tests.display.visitor import HANDS, Visitor
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +36,7 @@ def visit(browser):
     assert browser.get_log("browser") == []
 
 
-@pytest.fixture(params=["desktop-mouse", "desktop-keyboard", "phone-touch", "phone-keyboard"])
+@pytest.fixture(params=[f"{screen}-{hand}" for screen in SCREENS for hand in HANDS])
 def visitor(request, visit, page):
     visitor = visit(*request.param.split("-"))
     visitor.open(page)

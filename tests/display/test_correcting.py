@@ -63,6 +63,23 @@ def test_a_correction_changes_the_score(visit, tmp_path, capsys):
     assert muc_of("all") == (1, 1)
 
 
+def test_merged_names_are_obeyed_as_aliases(visit, tmp_path):
+    source, page = tmp_path / "a.txt", tmp_path / "page.html"
+    source.write_text("Nora Lind sang. Nora Lind bowed. Ada Quill came. Ada Quill clapped.")
+    assert run(["show", str(source), "--html", str(page)]) == 0
+    visitor = visit()
+    visitor.open(page)
+    visitor.use(".mention", "^Ada Quill$")
+    visitor.correct("Merge", "Nora")
+    aliases = visitor.download("aliases", tmp_path)
+
+    assert run(["show", str(source), "--html", str(page), "--aliases", str(aliases)]) == 0
+    visitor.open(page)
+    assert visitor.texts("#list .name") == ["Nora Lind"]
+    visitor.use(".mention", "^Ada Quill$")
+    assert "Your aliases list both names" in visitor.text(".reasons")
+
+
 def test_selected_words_are_added_and_a_mention_is_resized(visit, page, tmp_path):
     visitor = visit()
     visitor.open(page)

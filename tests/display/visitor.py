@@ -5,6 +5,7 @@ from xml.sax.saxutils import quoteattr
 
 from tests.commands import wait_for
 
+HANDS = ("mouse", "touch", "keyboard")
 _FIND = """
 const [selector, words, place] = arguments;
 const root = document.querySelector("dialog[open]") ?? document;
@@ -52,8 +53,6 @@ _SHIFT = 8
 
 
 class Visitor:
-    """`hand` is "mouse", "touch" or "keyboard"."""
-
     def __init__(self, browser, hand, is_narrow):
         self.browser, self.hand, self.is_narrow = browser, hand, is_narrow
         self.run = browser.execute_script
@@ -117,6 +116,8 @@ class Visitor:
             self.drag(point, point)
 
     def drag(self, start, end):
+        # Chromium selects nothing in a drag that starts between two pixels.
+        start, end = ({axis: round(at) for axis, at in each.items()} for each in (start, end))
         held = {"button": "left", "clickCount": 1}
         self._send("Mouse", type="mousePressed", **start, **held)
         for point in [start | {"x": start["x"] + 2}, end] * (end != start):
