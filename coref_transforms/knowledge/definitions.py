@@ -35,7 +35,7 @@ _BEFORE_NAMING = frozenset(
     "professionally then originally is was are were who which".split()
 )
 _PARTY_PRONOUNS = {"we": Pronoun.WE, "us": Pronoun.WE, "our": Pronoun.WE, "you": Pronoun.YOU}
-_CALLING = frozenset("named identified called".split())
+_CALLING = frozenset("named identified called introduced".split())
 _AM = frozenset(["am", "'m", "’m"])
 _CUES = _NAMING | _CALLING | _AM | {"(", "means", "mean", "name"}
 _LONGEST_BRACKET = 16
@@ -229,7 +229,7 @@ def _introduced(analysis: Analysis, verb: int) -> Iterator[Definition]:
     before, after = words[: min(2, verb)], words[min(2, verb) + 1 :]
     if analysis.words[verb] in _AM:
         pronoun, start = verb - 1 if before[-1] == "i" else -1, verb + 1
-    elif after in (["him", "as"], ["her", "as"]):
+    elif after[0] in ("him", "her", "himself", "herself") and after[1:] == ["as"]:
         pronoun, start = verb + 1, verb + 3
     else:
         is_passive = before[0] in ("he", "she") and before[-1] in ("is", "was")

@@ -14,6 +14,7 @@ import numpy as np
 
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable
+from coref_transforms.knowledge.notes import PATIENT, is_bare_subject
 from coref_transforms.knowledge.spans import NAME_TAGS, NOUN_TAGS, mention_at, phrase_of
 from coref_transforms.names.spelling import COMPANY_SUFFIXES
 from schemas.analysis import ENTITY_TYPES, RELATION, RELATIONS, TAG, Analysis
@@ -34,6 +35,9 @@ _FIRMS = frozenset(
     "studio vendor producer developer builder miner carmaker automaker drugmaker chipmaker "
     "planemaker steelmaker toymaker maker".split()
 )
+_BODIES = frozenset(
+    "group club institution agency organisation organization regulator watchdog body".split()
+)
 _DRUGS = frozenset(
     "drug medicine medication vaccine antibiotic antibody compound inhibitor steroid".split()
 )
@@ -52,12 +56,14 @@ _DRUG_NAME = re.compile(
     r"|platin|taxel|caine|tidine|parib|limus)"
 )
 _SYMBOL = re.compile(r"[A-Za-z]{1,6}-?\d{1,3}[A-Za-z]?\d?|[A-Z]{3,6}|\w{3,}ase")
+_SPECIES = re.compile(r"[A-Z]([a-z]+|\.) [a-z]+(us|um|ae|is|es|ns|a|i)")
 _ILLNESS_NAME = re.compile(r"\w{3,}(itis|osis|emia)")
 
 
 class Noun(NamedTuple):
     word: str  # in lower case
     written: str
+    phrase: str  # as written
     type: str
     is_name: bool
     around: frozenset[str]  # the words of its phrase, in lower case
@@ -69,6 +75,10 @@ def _firm(noun: Noun) -> int:
     if noun.type == "organization" or not COMPANY_SUFFIXES.isdisjoint(noun.around):
         return _WELL
     return _PERHAPS if noun.type != "person" or len(noun.around) == 1 else _NOT
+
+
+def _body(noun: Noun) -> int:
+    return _PERHAPS if noun.is_name and noun.type == "organization" else _NOT
 
 
 def _drug(noun: Noun) -> int:
@@ -94,12 +104,14 @@ def _illness(noun: Noun) -> int:
 def _microbe(noun: Noun) -> int:
     if noun.word in _MICROBES or noun.word.endswith(("virus", "coccus", "bacter", "ella")):
         return _WELL
+    if _SPECIES.fullmatch(noun.phrase) and noun.type != "person":
+        return _WELL
     return _PERHAPS if noun.type in ("animal", "plant") and len(noun.around) == 2 else _NOT
 
 
 def _patient(noun: Noun) -> int:
     is_other = not (_CLINICIANS | _KIN).isdisjoint(noun.around)
-    return _WELL if noun.type == "person" and not is_other else _NOT
+    return _WELL if noun.type == "person" and not is_other and noun.word not in PATIENT else _NOT
 
 
 def _clinician(noun: Noun) -> int:
@@ -111,12 +123,13 @@ _SORTS: dict[str, Fit] = {
     noun: fit
     for nouns, fit in (
         (_FIRMS, _firm),
+        (_BODIES, _body),
         (_DRUGS, _drug),
         (_MOLECULES, _molecule),
         (_FINDINGS, _finding),
         (_ILLNESSES, _illness),
         (_MICROBES, _microbe),
-        (["patient"], _patient),
+        (PATIENT, _patient),
         (["doctor", "physician"], _clinician),
     )
     for noun in nouns
@@ -136,8 +149,9 @@ def find_descriptions(analysis: Analysis) -> Iterator[Description]:
         head = words.index(word)
         end = head + (3 if words[head + 1 : head + 3] == ["-", "up"] else 1)
         fit = _SORTS.get("".join(words[head:end]))
-        start = _article_before(analysis, head)
-        if fit and start >= 0 and _stands_alone(analysis, head, end):
+        is_bare = word in PATIENT and is_bare_subject(analysis, head)
+        start = head if is_bare else _article_before(analysis, head)
+        if fit and (is_bare or (start >= 0 and _stands_alone(analysis, head, end))):
             first = int(np.searchsorted(analysis.sentences, analysis.sentences[head] - _REACH))
             found = (
                 (phrase_of(analysis, token), fit(_noun(analysis, token)))
@@ -158,7 +172,8 @@ def described_spans(analysis: Analysis) -> Iterator[Span]:
 def state_descriptions(table: MentionTable, facts: Facts) -> None:
     taken: set[tuple[int, int]] = set()  # two descriptions in one sentence are of two things
     for span, fitting in find_descriptions(table.analysis):
-        if (row := mention_at(table, span)) < 0 or table.is_name[row]:
+        row = mention_at(table, span)
+        if row < 0 or (table.is_name[row] and span[1] - span[0] > 1):
             continue
         sentence = int(table.sentence[row])
         fits = {mention_at(table, phrase): fit for phrase, fit in fitting}
@@ -244,4 +259,6 @@ def _noun(analysis: Analysis, token: int) -> Noun:
     around = frozenset(word.lower().rstrip(".") for word in analysis.words[start:end])
     is_name = analysis.tags[token] in NAME_TAGS
     is_name |= written.istitle() and analysis.sentences[token - 1] == analysis.sentences[token]
-    return Noun(written.lower(), written, kind, is_name, around)
+    return Noun(
+        written.lower(), written, " ".join(analysis.words[start:end]), kind, is_name, around
+    )

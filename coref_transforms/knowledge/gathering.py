@@ -11,6 +11,7 @@ from coref_transforms.knowledge import (
     definitions,
     descriptions,
     letters,
+    notes,
     presumptions,
     voices,
 )
@@ -41,7 +42,7 @@ SOURCES: list[Source] = [
     presumptions.state_singular_they,
     presumptions.state_lone_they,
     presumptions.state_possessives,
-    presumptions.state_terse_notes,
+    notes.state_notes,
 ]
 
 
@@ -66,4 +67,5 @@ def needed_spans(analysis: Analysis) -> Iterator[Span]:
     yield from descriptions.described_spans(analysis)
     yield from voices.label_spans(analysis)
     yield from letters.named_spans(analysis)
+    yield from notes.noted_spans(analysis)
     yield from presumptions.presumed_spans(analysis)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 
 from coref_transforms.features.categories import Determiner
@@ -45,7 +47,8 @@ _CHOICES = {
     for word in choice.split("/")
 }
 _AGAIN = frozenset("same whole entire said latter former very".split())
-_LABEL = -1  # in place of a line: "pump 2", "gate B"
+_YEAR = re.compile(r"(1[5-9]|20)\d\d")
+_LABEL, _YEARS = -1, -2  # in place of a line: "pump 2" and "gate B"; "the 2019 report"
 _MOST_CHOICES = 50
 
 
@@ -62,8 +65,8 @@ def state_modifiers(table: MentionTable, facts: Facts) -> None:
             by_label = contrasts.setdefault((noun, _LABEL), {})
             by_label.setdefault(words[head + 1 - start], []).append(row)
         for place, word in enumerate(words[: head - start], start):
-            if word in _CHOICES and table.analysis.heads[place] == head:
-                line, choice = _CHOICES[word]
+            if table.analysis.heads[place] == head and (word in _CHOICES or _YEAR.fullmatch(word)):
+                line, choice = _CHOICES.get(word, (_YEARS, word))
                 contrasts.setdefault((noun, line), {}).setdefault(choice, []).append(row)
     for (_, line), by_choice in contrasts.items():
         groups = list(by_choice.values())[:_MOST_CHOICES]

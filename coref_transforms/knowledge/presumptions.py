@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from coref_transforms.features.categories import Determiner, Kind, Number, Person, Pronoun
+from coref_transforms.features.categories import Determiner, Number, Person, Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.quotations import SPEECH_VERBS
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.cast import cast_of
-from coref_transforms.knowledge.spans import mention_at, phrase_of, places_of
+from coref_transforms.knowledge.spans import mention_at, places_of
 from coref_transforms.knowledge.things import named_things
 from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
 from schemas.document import Span
@@ -21,12 +21,9 @@ from schemas.document import Span
 _PERSON, _ORGANIZATION = ENTITY_TYPE["person"], ENTITY_TYPE["organization"]
 _POSSESSIVES = frozenset(["his", "hers", "theirs"])
 _ANYONE = frozenset(a + b for a in ("every", "some", "any", "no", "") for b in ("one", "body"))
-_ARTICLES = frozenset("the a an The A An".split())
 _UNLINKED = 0.5  # that a mention has no antecedent, by the encoder
 _OPENING = 3  # sentences
 _LEAST_SINGULAR_LINK = 0.15
-_LONGEST_NOTE = 300  # words
-_MOST_ARTICLES = 0.02  # of the words of terse notes
 
 
 def state_company_voice(table: MentionTable, facts: Facts) -> None:
@@ -48,6 +45,9 @@ def state_company_voice(table: MentionTable, facts: Facts) -> None:
         is_host |= before == ["welcome", "to"]
         is_host |= before == ["here", "at"]
         may_be_firm = kind not in (ENTITY_TYPE["place"], ENTITY_TYPE["time"], ENTITY_TYPE["event"])
+        # The encoder takes many an unknown firm for a place, but knows a firm's "we".
+        is_firms_we = analysis.entity_types[table.head[we]] == _ORGANIZATION
+        may_be_firm |= kind == ENTITY_TYPE["place"] and is_firms_we and len(table.names[row]) > 1
         is_thanked = kind not in (_PERSON, ENTITY_TYPE["time"]) and table.sentence[row] == 0
         is_thanked &= "thank" in analysis.words[0].lower()
         if (
@@ -123,7 +123,9 @@ def state_lone_they(table: MentionTable, facts: Facts) -> None:
         return
     if np.isin(table.analysis.tags[: table.start[row]], (TAG["NNS"], TAG["NNPS"])).any():
         return
-    before = np.flatnonzero(table.end <= table.start[row])
+    is_third = table.person == Person.THIRD
+    is_predicate = table.relation == RELATION["root"]
+    before = np.flatnonzero((table.end <= table.start[row]) & is_third & ~is_predicate)
     if (table.number[before] != Number.SINGULAR).any() or table.is_pronoun[before].any():
         return
     people = before[table.semantic_type[before] == _PERSON]
@@ -170,39 +172,4 @@ def presumed_spans(analysis: Analysis) -> list[Span]:
     kinds = analysis.entity_types[found.heads]
     heads = found.heads[is_named & ((kinds == _PERSON) | (kinds == _ORGANIZATION))]
     names = [(head, head + 1) for head in heads.tolist()]
-    return _lone_possessives(analysis) + names + _repeated_in_notes(analysis)
-
-
-def _is_terse(analysis: Analysis) -> bool:
-    words = analysis.words
-    return sum(map(_ARTICLES.__contains__, words)) <= _MOST_ARTICLES * len(words)
-
-
-def _repeated_in_notes(analysis: Analysis) -> list[Span]:
-    """Bare nouns that come again. The parser often takes a note's subject for a modifier."""
-    if len(analysis.words) > _LONGEST_NOTE or not _is_terse(analysis):
-        return []
-    places: dict[str, list[int]] = {}
-    for token in np.flatnonzero(analysis.tags == TAG["NN"]).tolist():
-        is_modifier = analysis.relations[token] == RELATION["compound"]
-        if not is_modifier or TAG["VBG"] in analysis.tags[token + 1 : token + 2]:
-            places.setdefault(analysis.words[token].lower(), []).append(token)
-    return [phrase_of(analysis, token) for own in places.values() if own[1:] for token in own]
-
-
-def state_terse_notes(table: MentionTable, facts: Facts) -> None:
-    """Where a writer drops every article, a bare noun that comes again is the same thing."""
-    if not _is_terse(table.analysis):
-        return
-    is_bare = (table.kind == Kind.OTHER) & (table.determiner == Determiner.BARE)
-    is_bare &= table.number == Number.SINGULAR
-    is_bare &= (table.relation != RELATION["compound"]) | (table.mentions.candidates < 0)
-    earlier: dict[str, list[int]] = {}
-    for row in np.flatnonzero(is_bare).tolist():
-        before = earlier.setdefault(table.profiles.head_words[row], [])
-        fitting = [
-            each for each in before[-_OPENING:] if {*table.words[row]} <= {*table.words[each]}
-        ]
-        if len({facts.group(each) for each in fitting}) == 1:
-            facts.tie(fitting[-1], row, "TerseNotes")
-        before.append(row)
+    return _lone_possessives(analysis) + names
