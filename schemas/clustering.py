@@ -35,3 +35,4 @@ class Clustering:
     chains: list[list[int]]
     joins: list[Join] = field(default_factory=list)
     hit_work_limit: bool = False  # the ILP stopped before it proved its answer optimal
+    components: tuple[int, int] = (0, 0)  # of the ILP's contested ones, those proved, and all

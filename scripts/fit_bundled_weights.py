@@ -10,14 +10,17 @@ from __future__ import annotations
 import argparse
 import hashlib
 import pickle
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
+from coref_transforms.features import Lexicons
 from coref_transforms.models import Model, load_unfitted, save_model
 from coref_transforms.resolution import Settings
 from coref_transforms.training.corpora import analyse_gold
 from coref_transforms.training.encoder.recipe import read_recipe
-from coref_transforms.training.held_out import fit_schemes, gather
+from coref_transforms.training.held_out import fit_held_out, gather
 from schemas.analysis import Labelled
 from schemas.document import Document
 from schemas.weights import Weights
@@ -48,9 +51,10 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="your own folder, for analyses")
     parser.add_argument("-o", "--output", type=Path, required=True)
     parser.add_argument("--partial-words", type=int, default=35_000, help="from each such source")
-    parser.add_argument("--threads", type=int, default=1, help="of the encoder")
+    parser.add_argument("--dev-words", type=int, default=35_000, help="for each scheme")
+    parser.add_argument("--cores", type=int, default=1)
     arguments = parser.parse_args()
-    model = load_unfitted(arguments.output, threads=arguments.threads)
+    model = load_unfitted(arguments.output, threads=arguments.cores)
     arguments.work.mkdir(parents=True, exist_ok=True)
     held_out = gather(
         read_recipe(arguments.recipe),
@@ -58,16 +62,19 @@ def main() -> None:
         model.schemes,
         partial(analysed, model, arguments.work),
         arguments.partial_words,
+        arguments.dev_words,
     )
     counts = [f"{len(own)} under {scheme}" for scheme, own in held_out.train.items()]
     counts.append(f"{len(held_out.partial)} with partial chains")
     summary = f"Documents that the encoder has not seen: {', '.join(counts)}"
     print(summary, flush=True)
     weights, scores = Weights("all", {}), {}
-    for scheme, fitted, found in fit_schemes(held_out, model.schemes, model.lexicons):
-        weights.schemes[scheme] = fitted
-        scores[scheme] = {name: round(score, 4) for name, score in found.items()}
-        print(scheme, scores[scheme], flush=True)
+    fit = partial(fit_held_out, held_out, Lexicons(model.lexicon_folder))
+    with ProcessPoolExecutor(arguments.cores, get_context("spawn")) as pool:
+        for scheme, (own, found) in zip(model.schemes, pool.map(fit, model.schemes), strict=True):
+            weights.schemes[scheme] = own
+            scores[scheme] = {name: round(score, 4) for name, score in found.items()}
+            print(scheme, scores[scheme], flush=True)
     description = {
         "training_data": [summary, *held_out.credits],
         "scores": {"dev, while tuning": scores},

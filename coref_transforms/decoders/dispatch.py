@@ -84,7 +84,7 @@ def run_ilp(
     solution = solve(problem, start, limit)
     links = surest_first(np.flatnonzero(solution.linked), problem.gains)
     chains = closure(Pairs(pairs.table, problem.earlier, problem.later), links, facts)
-    return Clustering(chains, hit_work_limit=not solution.proven)
+    return Clustering(chains, hit_work_limit=not solution.proven, components=solution.components)
 
 
 def pose_ilp(pairs: Pairs, log_odds: Floats, settings: DecoderSettings) -> Problem:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
-from itertools import accumulate
 from pathlib import Path
 
 from coref_transforms.features import Lexicons
@@ -40,9 +40,14 @@ class HeldOut:
 
 
 def gather(
-    recipe: Recipe, data: Path, schemes: Sequence[str], analyse: Analyse, most_words: int
+    recipe: Recipe,
+    data: Path,
+    schemes: Sequence[str],
+    analyse: Analyse,
+    partial_words: int,
+    dev_words: int,
 ) -> HeldOut:
-    """A source of partial chains gives about `most_words`, analysed under the first scheme."""
+    """The numbers of words are for each source. Partial chains get the first scheme's analysis."""
     found = HeldOut()
     for name, source in recipe.sources.items():
         wanted = [each for each in source.chains if each in schemes and each not in found.train]
@@ -56,10 +61,10 @@ def gather(
             found.for_edits |= _with_fullest_chains({each: found.train[each] for each in wanted})
         if source.partial_chains:
             documents = source_documents(data, source.partial_chains, source, held_out=True)
-            found.partial += [analyse(d, schemes[0]) for d in _first_words(documents, most_words)]
+            found.partial += [analyse(d, schemes[0]) for d in _sample(documents, partial_words)]
     for source in recipe.dev.values():
         for scheme in filter(source.chains.__contains__, schemes):
-            documents = source_documents(data, source.chains[scheme], source)
+            documents = _sample(source_documents(data, source.chains[scheme], source), dev_words)
             found.dev.setdefault(scheme, []).extend(analyse(each, scheme) for each in documents)
     for scheme in schemes:
         own = found.train.get(scheme, [])
@@ -88,24 +93,23 @@ def is_free_to_use(document: Document) -> bool:
     return not any(fnmatch(document.id, pattern) for pattern in NON_COMMERCIAL)
 
 
-def _first_words(documents: Sequence[Document], most: int) -> list[Document]:
-    before = accumulate((len(each.text.split()) for each in documents), initial=0)
-    return [each for each, words in zip(documents, before, strict=False) if words < most]
+def _sample(documents: Sequence[Document], words: int) -> list[Document]:
+    """Evenly spaced, since a corpus is often sorted by genre."""
+    total = sum(len(each.text.split()) for each in documents)
+    count = min(len(documents), math.ceil(len(documents) * words / max(total, 1)))
+    return [documents[number * len(documents) // count] for number in range(count)]
 
 
-def fit_schemes(
-    held_out: HeldOut, schemes: Sequence[str], lexicons: Lexicons
-) -> Iterator[tuple[str, SchemeWeights, Mapping[str, float]]]:
-    """Each scheme's weights and dev scores. Each also learns from the others' documents."""
-    for scheme in schemes:
-        others = [each for name, own in held_out.train.items() if name != scheme for each in own]
-        weights, scores = fit_scheme(
-            held_out.train[scheme],
-            held_out.dev[scheme],
-            lexicons,
-            FitOptions(),
-            background=others,
-            partial=held_out.partial,
-            for_edits=held_out.for_edits.get(scheme, ()),
-        )
-        yield scheme, weights, scores
+def fit_held_out(
+    held_out: HeldOut, lexicons: Lexicons, scheme: str
+) -> tuple[SchemeWeights, dict[str, float]]:
+    """One scheme's weights and dev scores. It also learns from the other schemes' documents."""
+    return fit_scheme(
+        held_out.train[scheme],
+        held_out.dev[scheme],
+        lexicons,
+        FitOptions(),
+        background=[each for name, own in held_out.train.items() if name != scheme for each in own],
+        partial=held_out.partial,
+        for_edits=held_out.for_edits.get(scheme, ()),
+    )

@@ -10,7 +10,7 @@ from coref_transforms.metrics import count_document, scores
 from coref_transforms.training.detector import control_ratio
 from coref_transforms.training.examples import Example
 from coref_transforms.training.judge import Judge
-from coref_transforms.training.maxent import fit_maxent
+from coref_transforms.training.maxent import Prior, fit_maxent
 from coref_transforms.training.pair_model import choose_instances
 from coref_transforms.training.perceptron import (
     Episode,
@@ -78,6 +78,18 @@ def test_maximum_entropy_recovers_known_weights():
     labels = random.random(20_000) < 1 / (1 + np.exp(-(features @ [2, -1] + 0.5)))
     weights, bias = fit_maxent(features, labels)
     assert [*weights, bias] == pytest.approx([2, -1, 0.5], abs=0.1)
+
+
+@given(st.lists(st.sampled_from([-1.0, 0.0, 1.0]), min_size=3, max_size=3), st.integers(0, 10**6))
+def test_signs_are_kept_by_the_best_weights_that_keep_them(signs, seed):
+    """Clamping after a free fit would not do: the other weights must make up for one at zero."""
+    random, signs = np.random.default_rng(seed), np.array(signs)
+    features = random.normal(size=(300, 3)) + random.normal(size=(300, 1))
+    labels = random.logistic(size=300) < features @ random.normal(size=3)
+    weights, _ = fit_maxent(features, labels, prior=Prior(np.zeros(3), signs))
+    assert (weights * signs >= 0).all()
+    free = weights != 0
+    assert weights[free] == pytest.approx(fit_maxent(features[:, free], labels)[0], abs=0.05)
 
 
 def test_ratio_control_keeps_all_positives():

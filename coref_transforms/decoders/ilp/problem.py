@@ -65,6 +65,7 @@ class Solution:
     linked: Flags
     proven: bool  # optimal
     solver_calls: int = 0
+    components: tuple[int, int] = (0, 0)  # of those where some pair objects: proven, and all
 
 
 def pose(

@@ -39,7 +39,7 @@ def solve(problem: Problem, start: Indices, work_limit: float) -> Solution:
     contested = np.flatnonzero(np.isin(owners, owners[linked & ~worthwhile]))
     contested = contested[np.argsort(owners[contested], kind="stable")]
     parts = np.split(contested, np.flatnonzero(np.diff(owners[contested])) + 1)
-    budget, proven = _Budget(work_limit), True
+    budget, proofs = _Budget(work_limit), []
     for pairs in sorted(filter(len, parts), key=len):
         part = problem.take(pairs)
         mentions, ends = np.unique([part.earlier, part.later], return_inverse=True)
@@ -47,8 +47,8 @@ def solve(problem: Problem, start: Indices, work_limit: float) -> Solution:
         # Components come smallest first. A large one that is not soon proved never will be.
         budget.left = min(budget.left, _MOST_FOR_LARGE if len(pairs) > _LARGE else budget.left)
         linked[pairs], is_optimal = _solve_component(part, start[mentions], budget)
-        proven &= is_optimal
-    return Solution(linked, proven, budget.solver_calls)
+        proofs.append(is_optimal)
+    return Solution(linked, all(proofs), budget.solver_calls, (sum(proofs), len(proofs)))
 
 
 def _solve_component(problem: Problem, start: Indices, budget: _Budget) -> tuple[Flags, bool]:
