@@ -60,7 +60,7 @@ _BESIDE_THE_ENCODER = tuple(
     """AlwaysCompatible DetectorOdds1 DetectorOdds2 Pronoun1 PronounFamily2 Determiner1 Determiner2
     BothProperNouns SoonStr HeadMatch OtherWords SentenceDistance Length1 Subject1 Event1
     MeantInDialogue PluralForOne SameVoice OtherVoice MentionDistance PronounTogetherOdds
-    RepeatTogetherOdds PronounDistance""".split()
+    RepeatTogetherOdds PronounDistance ItForSomeone""".split()
 )
 
 FEATURE_SET = {
@@ -90,6 +90,7 @@ FEATURE_SET = {
             "MeantInDialogue": 2.0,
             "HeAndShe": -3.0,
             "PluralForOne": -1.0,
+            "ItForSomeone": -1.5,
             "Coarguments": -1.0,
             "NestedMentions": -1.0,
             "OtherKindOfThing": -1.0,

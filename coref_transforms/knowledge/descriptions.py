@@ -25,7 +25,7 @@ _REACH = 2  # sentences
 _OPENING = 4  # sentences. Later, a general noun has too many other readings for a guess
 _LONGEST = 4  # words between the article and the noun
 _LINKED = 0.5  # by the encoder
-_POINTERS = frozenset("the The this This".split())
+_POINTERS = frozenset("the The this This these These".split())
 _NO_PHRASE = frozenset(RELATION[name] for name in "compound flat nmod:desc appos amod".split())
 
 _FIRMS = frozenset(
@@ -57,6 +57,7 @@ _DRUG_NAME = re.compile(
 )
 _SYMBOL = re.compile(r"[A-Za-z]{1,6}-?\d{1,3}[A-Za-z]?\d?|[A-Z]{3,6}|\w{3,}ase")
 _SPECIES = re.compile(r"[A-Z]([a-z]+|\.) [a-z]+(us|um|ae|is|es|ns|a|i)")
+_CELL_NAME = re.compile(r"\w*(cytes|blasts|clasts|phages|phils|neurons|glia|cells)")
 _ILLNESS_NAME = re.compile(r"\w{3,}(itis|osis|emia)")
 
 
@@ -109,6 +110,14 @@ def _microbe(noun: Noun) -> int:
     return _PERHAPS if noun.type in ("animal", "plant") and len(noun.around) == 2 else _NOT
 
 
+def _cells(noun: Noun) -> int:
+    return _WELL if _CELL_NAME.fullmatch(noun.word) else _NOT
+
+
+def _animals(noun: Noun) -> int:
+    return _WELL if noun.type == "animal" else _NOT
+
+
 def _patient(noun: Noun) -> int:
     is_other = not (_CLINICIANS | _KIN).isdisjoint(noun.around)
     return _WELL if noun.type == "person" and not is_other and noun.word not in PATIENT else _NOT
@@ -129,6 +138,8 @@ _SORTS: dict[str, Fit] = {
         (_FINDINGS, _finding),
         (_ILLNESSES, _illness),
         (_MICROBES, _microbe),
+        (["cells"], _cells),
+        (["animals"], _animals),
         (PATIENT, _patient),
         (["doctor", "physician"], _clinician),
     )
@@ -241,13 +252,14 @@ def _stands_alone(analysis: Analysis, head: int, end: int) -> bool:
     )
     relation = analysis.relations[head]
     is_attached = relation in _NO_PHRASE or relation == RELATION["root"]
-    return analysis.tags[head] == TAG["NN"] and not is_attached and not is_specified
+    return analysis.tags[head] in (TAG["NN"], TAG["NNS"]) and not is_attached and not is_specified
 
 
 def _is_candidate(analysis: Analysis, token: int, description: int) -> bool:
     """A noun that heads a phrase, and is no other argument of the description's verb."""
     tag, relation = analysis.tags[token], analysis.relations[token]
-    if tag not in NOUN_TAGS or tag == TAG["NNS"] or relation in _NO_PHRASE:
+    agrees = (tag == TAG["NNS"]) == (analysis.tags[description] == TAG["NNS"])
+    if tag not in NOUN_TAGS or not agrees or relation in _NO_PHRASE:
         return False
     is_predicate = relation == RELATION["root"] and tag not in NAME_TAGS
     return not is_predicate and analysis.heads[token] != analysis.heads[description]

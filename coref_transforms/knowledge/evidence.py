@@ -10,7 +10,7 @@ from coref_transforms.features.person_names import names_conflict
 from coref_transforms.features.table import MentionTable, per_table
 from coref_transforms.knowledge.gathering import all_facts
 from coref_transforms.knowledge.speakers import attributions
-from schemas.analysis import TAGS
+from schemas.analysis import ENTITY_TYPE, TAGS
 from schemas.document import Floats
 
 _IS_VERB = np.array([tag.startswith("VB") for tag in TAGS])
@@ -73,6 +73,15 @@ def plural_for_one(pairs: Pairs) -> Flags:
     is_one = (table.number == Number.SINGULAR) & (table.animacy == Animacy.ANIMATE)
     is_one &= (table.gender > 0) | (table.pronoun == Pronoun.ME)
     return pairs.either(is_plural) & pairs.either(is_one)
+
+
+@feature("ItForSomeone", is_classic=False)
+def it_for_someone(pairs: Pairs) -> Flags:
+    """ "It" with "he", "she" or a person's name."""
+    table = pairs.table
+    is_someone = (table.pronoun == Pronoun.HE) | (table.pronoun == Pronoun.SHE)
+    is_someone |= table.is_name & (table.semantic_type == ENTITY_TYPE["person"])
+    return pairs.either(table.pronoun == Pronoun.IT) & pairs.either(is_someone)
 
 
 @feature("Event1", is_classic=False)

@@ -34,6 +34,7 @@ SOURCES: list[Source] = [
     voices.state_letters,
     voices.state_participants,
     cast.distinguish_cast,
+    voices.state_narrator,
     voices.state_quotations,
     state_plurals,
     descriptions.state_descriptions,

@@ -27,6 +27,7 @@ _IN_A_SIGN_OFF = _SIGN_OFFS | set(
 _FIELDS = frozenset("From To Cc CC Bcc Subject Date Sent".split())
 _CUES = _GREETINGS | _SIGN_OFFS | {"From", "To", "wrote"}
 _NO_NAMES = frozenset("All Team Sir Sirs Madam Everyone Friends Colleagues There Folks".split())
+_DASHES = ("-", "--", "–", "—")
 _JOINERS = frozenset([",", ";", "and", "&"])
 _LONGEST_NAME = 4
 _LONGEST_SIGNATURE = 25
@@ -53,6 +54,7 @@ def find_messages(analysis: Analysis) -> list[Message]:
     name = reader.name_from(0) if words[0].istitle() else None
     if name and reader.ends_line(name[1]) and "," in words[name[1] : name[1] + 1]:
         cues.insert(0, ("greeting", 0, name, name[1]))
+    cues = sorted([*cues, *reader.bare_signatures(cues)], key=lambda cue: cue[1])
     messages = reader.by_speaker(cues) or reader.divide(cues)
     return [each for each in messages if each.senders or each.addressees]
 
@@ -93,6 +95,18 @@ class _Reader:
                 yield "greeting", start, name, name[1]
         else:
             yield from self._signature(place)
+
+    def bare_signatures(self, cues: list[Cue]) -> Iterator[Cue]:
+        """A name alone on the last line of a message that has a greeting and no sign-off."""
+        closers = [*cues[1:], ("From", len(self.words), (0, 0), 0)]
+        for (opener, _, _, opened), (closer, place, _, _) in zip(cues, closers, strict=False):
+            if opener != "greeting" or closer not in ("From", "wrote"):
+                continue
+            end = place if place == len(self.words) else self._paragraph(place)[0]
+            start = self._paragraph(end - 1)[0]
+            name = self.name_from(start + (self.words[start] in _DASHES))
+            if name and opened < start and name[1] == end:
+                yield "signature", start, name, end
 
     def by_speaker(self, cues: list[Cue]) -> list[Message]:
         """A mail's reader takes the quoting marks off, and says who wrote each line instead."""

@@ -38,7 +38,9 @@ def state_company_voice(table: MentionTable, facts: Facts) -> None:
     if (table.links.scores[we] * ~table.is_name[table.links.antecedents[we]]).sum() > _UNLINKED:
         return
     firms = []
-    for row in sorted(rows[0] for rows in named_things(table).values() if rows[0] < we):
+    names = {rows[0] for rows in named_things(table).values()}
+    names.update(row for row in range(we) if table.is_coordination[row] and "&" in table.words[row])
+    for row in sorted(each for each in names if each < we):
         start, kind = int(table.start[row]), table.semantic_type[row]
         before = [word.lower() for word in analysis.words[max(0, start - 2) : start]]
         is_host = before[-1:] == ["at"] and table.governor[row] == verb

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from coref_transforms.analysis.layout import changes
-from coref_transforms.features.categories import Pronoun
+from coref_transforms.features.categories import Person, Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable, per_table
 from coref_transforms.knowledge.cast import CONSTANT, cast_of
-from coref_transforms.knowledge.dialogue import has_paragraphs, is_called
+from coref_transforms.knowledge.dialogue import has_paragraphs, is_called, turns_of
 from coref_transforms.knowledge.letters import Message, find_messages
 from coref_transforms.knowledge.spans import mention_at
 from coref_transforms.knowledge.speakers import attributions
@@ -123,6 +124,24 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
         if others := [each for each in tags if _are_two_speakers(table, each, turn.subject)]:
             facts.separate(others, [turn.subject])
         tags.append(turn.subject)
+
+
+def state_narrator(table: MentionTable, facts: Facts) -> None:
+    """The narrator is no other speaker, and bears a name that only others use, in calling."""
+    says_i = np.flatnonzero((table.pronoun == Pronoun.ME) & (table.quote < 0))
+    turns = turns_of(table)
+    if not len(says_i) or not turns or table.analysis.speaker_names or _messages(table):
+        return
+    narrator = facts.group(int(says_i[0]))
+    tags = [each.subject for each in turns if each.subject >= 0]
+    facts.separate([narrator], [row for row in tags if table.person[row] == Person.THIRD])
+    narrated = {facts.group(row) for row in np.flatnonzero(table.is_name & (table.quote < 0))}
+    for turn, reply in pairwise(turns):
+        if reply.is_reply and reply.subject >= 0 and facts.group(reply.subject) == narrator:
+            names = [row for row in turn.called if table.is_name[row]]
+            if len(names) == 1 and facts.group(names[0]) not in narrated:
+                facts.tie(narrator, names[0], "Narrator")
+                narrator = facts.group(narrator)
 
 
 def _are_two_speakers(table: MentionTable, one: int, other: int) -> bool:

@@ -60,6 +60,10 @@ CASES = [
     ("OtherWords", [RED_CAR, OLD_CAR], [RED_CAR, RED_CAR]),
     ("NameConflict", [ANN_LEE, BOB_LEE], [ANN_LEE, LEE]),
     ("Tied", [ANN_LEE, GAP, ANN], [ANN_LEE, BOB]),
+    ("ItForSomeone", [ANN, IT], [THE_CAR, IT]),
+    ("SameVoice", [f"@A {YOU}", f"@A {YOU}"], [f"@A {YOU}", f"@B {YOU}"]),
+    ("OtherVoice", [f"@A {ME}", f"@B {ME}"], [f"@A {ME}", f"@A {ME}"]),
+    ("PronounDistance", [ANN, GAP, SHE], [SHE, GAP, ANN]),
     ("PluralForOne", [ANN, "[they/PRP] ./."], [DOGS, "[they/PRP] ./."]),
     ("Event1", ["[left/VBD] ./.", IT], [THE_CAR, IT]),
     ("FrequentName", [ANN] * 6, [ANN] * 5),
@@ -155,6 +159,7 @@ CASES = [
 ]
 # These are never zero, or need more than sentences, and have tests of their own.
 OTHERS = {"AlwaysCompatible", "WordNetSense", "MeantInDialogue"}
+OTHERS |= {"PronounTogetherOdds", "RepeatTogetherOdds"}
 OTHERS |= {name for name in FEATURES if name.startswith(("Detect", "Encoder"))}
 
 
@@ -204,6 +209,14 @@ def test_the_encoders_links_reach_through_a_third_mention():
         [0.5, 0.5],
     )
     assert pairs["EncoderLinkOdds"][1] < pairs["EncoderTogetherOdds"][1] < 0
+
+
+def test_the_encoders_odds_count_apart_for_pronouns_and_for_repeats():
+    table = table_of(ANN, SHE, ANN, links={1: {0: 0.9}, 2: {0: 0.9}})
+    pairs = Pairs(table, np.array([0, 0]), np.array([1, 2]))
+    odds = pairs["EncoderTogetherOdds"].tolist()
+    assert pairs["PronounTogetherOdds"].tolist() == [odds[0], 0] and min(odds) > 0
+    assert pairs["RepeatTogetherOdds"].tolist() == [0, odds[1]]
 
 
 def test_a_weight_for_a_context_adds_to_the_common_one():

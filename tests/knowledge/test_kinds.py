@@ -52,7 +52,7 @@ def test_a_definition_holds_for_the_whole_document(scheme):
 def test_a_firm_is_not_its_site_and_we_is_not_one_man(resolver):
     text = (
         "{Pellam Energy|1} will build a plant in Fife. {Its director, Owen Tarr|2}, chose "
-        '{the site|3}. "{We|4} start in May," {he|2} said.'
+        '{the site|3}. "{We|1} start in May," {he|2} said.'
     )
     assert mistakes(resolver, text) == []
 

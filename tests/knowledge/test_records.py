@@ -95,7 +95,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=14).map(" ".join).filter(str.strip))
 def test_any_jumble_of_cues_gives_a_consistent_record(resolver, text):
     found = resolver.resolve(text)

@@ -4,8 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coref_transforms import load
+from coref_transforms import Resolver, load
 from coref_transforms.archive import read_output
+from coref_transforms.decoders import DecoderSettings
+from coref_transforms.knowledge.user import find_aliases
+from coref_transforms.names import read_aliases
+from coref_transforms.resolution import Settings
 from schemas.choices import DECODERS
 from tests.commands import corefbeam
 from tests.knowledge.marked import chain_at, mistakes, unmarked
@@ -22,16 +26,17 @@ def test_they_overrule_the_model_both_ways(decoder):
 
 
 @pytest.mark.parametrize("decoder", ["easy-first", "ilp"])
-@settings(max_examples=20)
+@settings(max_examples=40)
 @given(
     st.lists(st.integers(0, 2), min_size=len(NAMES), max_size=len(NAMES)),
     st.lists(st.sampled_from(NAMES), min_size=2, max_size=6),
 )
-def test_any_grouping_of_names_is_obeyed(decoder, owners, used):
+def test_any_grouping_of_names_is_obeyed(resolver, decoder, owners, used):
     owner = dict(zip(NAMES, owners, strict=True))
     entities = [[name for name in NAMES if owner[name] == number] for number in set(owners)]
     text = " ".join(f"Then {{{name}|{owner[name]}}} said that she was tired." for name in used)
-    assert mistakes(load(decoder=decoder, aliases=entities), text) == []
+    chosen = Settings(decoding=DecoderSettings(decoder, aliases=read_aliases(entities)))
+    assert mistakes(Resolver(resolver.model, chosen), text) == []
 
 
 def test_a_chain_takes_the_preferred_name_even_where_the_text_lacks_it():
@@ -40,11 +45,10 @@ def test_a_chain_takes_the_preferred_name_even_where_the_text_lacks_it():
     assert found.resolved_text == "Bob owns the inn. Robert Hale is rich."
 
 
-def test_a_listed_word_is_not_found_in_other_words_or_names():
-    text = "Ann Lee paid the bill. Lee Street was shut. Then Bill left."
-    found = load(aliases={"William Lee": ["Bill", "Lee"]}).resolve(text)
-    (chain,) = (each for each in found.chains if each.name == "William Lee")
-    assert [each.text for each in chain.mentions] == ["Bill"]
+def test_a_listed_word_is_not_found_in_other_words_or_names(resolver):
+    analysis = resolver.resolve("Ann Lee paid the bill. Lee Street was shut. Bill left.").analysis
+    found = find_aliases(analysis, read_aliases({"William Lee": ["Bill", "Lee"]}))
+    assert [analysis.words[slice(*span)] for span, _ in found] == [["Bill"]]
 
 
 def test_rescore_applies_a_file_to_an_archive(tmp_path):
