@@ -12,7 +12,7 @@ from coref_transforms.archive import annotation_record, read_output
 
 COMMAND = [sys.executable, "-m", "pipelines"]
 FIXTURES = Path(__file__).parent / "fixtures"
-_PATIENCE = 120
+PATIENCE = 900  # seconds; it only ends a hang, and must hold on a very busy machine
 
 
 def corefbeam(*arguments, status=0, **options):
@@ -20,7 +20,7 @@ def corefbeam(*arguments, status=0, **options):
         [*COMMAND, *map(str, arguments)],
         capture_output=True,
         text=True,
-        timeout=_PATIENCE * 2,
+        timeout=PATIENCE,
         **options,
     )
     assert result.returncode == status, result.stderr
@@ -35,7 +35,7 @@ def start(*arguments, **options):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.02)

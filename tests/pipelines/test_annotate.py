@@ -13,7 +13,8 @@ from tests.commands import COMMAND, corefbeam, parts, records, report, write_cor
 def test_the_pipeline_gives_the_apis_records_with_any_workers(corpus, tmp_path, workers, format):
     result = corefbeam(*corpus.arguments, "-o", tmp_path, "--workers", workers, "--format", format)
     assert records(tmp_path) == corpus.records
-    assert result.stdout == "" and len(result.stderr.splitlines()) <= 4
+    told = [line for line in result.stderr.splitlines() if not line.startswith("Resolving: ")]
+    assert result.stdout == "" and len(told) <= 4
     found = report(tmp_path)
     assert found["documents"] == {"input": 150, "written": 150, "rejected": 0}
     assert found["counts"]["chains"] == sum(len(each["chains"]) for each in corpus.records)

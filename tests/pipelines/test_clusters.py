@@ -12,7 +12,17 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from coref_transforms.models import BUNDLED_MODEL
 from pipelines import clusters
 from schemas.errors import CorefbeamError
-from tests.commands import corefbeam, free_port, is_listening, parts, records, report, start, wait_for
+from tests.commands import (
+    PATIENCE,
+    corefbeam,
+    free_port,
+    is_listening,
+    parts,
+    records,
+    report,
+    start,
+    wait_for,
+)
 
 # Beam's job service, which would otherwise listen on every interface.
 JOB_SERVICE = """
@@ -88,8 +98,8 @@ def test_dask_finishes_when_a_worker_is_killed(corpus, tmp_path, serve):
     workers = [
         serve("-m", "dask", "worker", address, "--nthreads", 1, "--no-nanny", *local) for _ in "ab"
     ]
-    with distributed.Client(address, timeout=120) as client:
-        client.wait_for_workers(2, timeout=120)
+    with distributed.Client(address, timeout=PATIENCE) as client:
+        client.wait_for_workers(2, timeout=PATIENCE)
         run = start(
             *corpus.arguments,
             "-o",
@@ -102,7 +112,7 @@ def test_dask_finishes_when_a_worker_is_killed(corpus, tmp_path, serve):
         wait_for(lambda: len(parts(output)) >= 3 or run.poll() is not None)
         assert not (output / "report.json").exists()
         workers[0].kill()
-        assert run.wait(300) == 0, run.stderr.read()
+        assert run.wait(PATIENCE) == 0, run.stderr.read()
     assert records(output) == corpus.records
     assert report(output)["documents"]["written"] == 150
 

@@ -6,7 +6,16 @@ import subprocess
 import psutil
 import pytest
 
-from tests.commands import free_port, is_listening, parts, records, report, start, wait_for
+from tests.commands import (
+    PATIENCE,
+    free_port,
+    is_listening,
+    parts,
+    records,
+    report,
+    start,
+    wait_for,
+)
 
 
 @pytest.fixture(params=["flink", "spark", "prism"])
@@ -44,12 +53,12 @@ def test_a_job_that_lost_a_worker_is_finished_by_the_same_command(engine, corpus
     workers[0].kill()
     for worker in workers[1:]:
         worker.resume()
-    told = run.communicate(timeout=300)[1]
+    told = run.communicate(timeout=PATIENCE)[1]
     assert f"is running: 127.0.0.1:{engine.port}" in told and "Traceback" not in told
     assert run.returncode == 1 and "Repeat the command" in told, told
 
     run = start(*arguments)
-    told = run.communicate(timeout=300)[1]
+    told = run.communicate(timeout=PATIENCE)[1]
     assert run.returncode == 0, told
     assert records(out) == corpus.records
     assert 0 < report(out)["run"]["words_processed"] < report(out)["counts"]["words"]
