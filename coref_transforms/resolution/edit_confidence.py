@@ -22,29 +22,32 @@ from schemas.analysis import RELATION
 from schemas.weights import LinearModel
 
 USUAL_WEIGHTS = {
-    "Bias": 0.31,
-    "Support": 0.23,
-    "SupportOfNoun": -0.11,
-    "SupportOfVoice": 0.1,
-    "SupportEarlyOn": 0.44,
-    "Together": 0.1,
-    "Refers": 0.13,
-    "SameGender": 0.87,
-    "Rivals": -0.29,
-    "Disagrees": -0.86,
-    "It": -0.19,
-    "They": -0.48,
-    "I": -0.49,
-    "You": 0.16,
-    "Description": 0.68,
-    "OtherName": 0.7,
-    "Evident": 0.55,
-    "Talk": -1.97,
+    "Bias": 0.2,
+    "Support": 0.11,
+    "SupportOfNoun": -0.01,
+    "SupportOfVoice": 0.15,
+    "SupportEarlyOn": 0.35,
+    "WeakestLink": 0.15,
+    "NameFollows": 0.65,
+    "NameRefers": 0.12,
+    "Refers": 0.12,
+    "SameGender": 0.36,
+    "Rivals": -0.27,
+    "Disagrees": -0.9,
+    "It": -0.73,
+    "They": -1.22,
+    "TheyForOne": -0.4,
+    "I": 0.0,
+    "You": 0.23,
+    "Description": 0.31,
+    "OtherName": 0.56,
+    "Evident": 0.44,
+    "Talk": -0.51,
 }
 """For a model without calibrated edits, and the prior that a calibration starts from.
 
-They were fitted on what the default encoder has not seen of GUM, TNE and CRAFT, and on GUM dev
-and LitBank dev. GUM's non-commercial genres were left out.
+They were fitted together on the training documents of GUM, LitBank, TNE and CRAFT that
+recipes/default-decoders.toml holds out, without GUM's non-commercial genres and without any of dev.
 """
 
 _AROUND = 10  # mentions
@@ -59,6 +62,7 @@ class Proposal(NamedTuple):
     name: Name
     bearer: int  # the nearest mention that says the name; an earlier one if there is any
     support: float
+    weakest_link: float
     is_evident: bool
     rivals: int  # the other people near by whom "he" or "she" could mean
     is_nearer: bool  # the name is not the chain's, but that of the last noun before a pronoun
@@ -75,22 +79,27 @@ def propose(
     is_pronoun, support = table.is_pronoun.tolist(), Support(table, names)
     rivals = _count_rivals(table, chains)
 
-    def proposal(row: int, name: Name, found: float, is_nearer: bool) -> Proposal:
+    def proposal(row: int, name: Name, found: float, weakest: float, is_nearer: bool) -> Proposal:
         bearer = name.bearers[max(bisect_left(name.bearers, row) - 1, 0)]
         is_evident = row in support.evident and not is_nearer
-        return Proposal(row, name, bearer, found, is_evident, rivals.get(row, 0), is_nearer)
+        return Proposal(
+            row, name, bearer, found, weakest, is_evident, rivals.get(row, 0), is_nearer
+        )
 
     for rows, name in zip(chains, names, strict=True):
         if not name or len(name.bearers) in (0, len(rows)):
             continue
         bearers = set(name.bearers)
-        for row, found in support.for_chain(rows, name).items():
+        supports, weakest = support.for_chain(rows, name), support.weakest_links(rows, bearers)
+        for row, found in supports.items():
             if row not in bearers and (is_personal[row] or name.is_proper and not is_pronoun[row]):
-                yield proposal(row, name, found, is_nearer=False)
-        nearer = nearer_names(table, rows, name) if with_nearer else {}
+                yield proposal(row, name, found, weakest[row], is_nearer=False)
+        if not (nearer := with_nearer and nearer_names(table, rows, name)):
+            continue
+        weakest = support.weakest_links(rows, {row for row in nearer if not is_pronoun[row]})
         for row, found in support.for_nearer(rows, nearer).items():
             if is_pronoun[row]:
-                yield proposal(row, nearer[row], found, is_nearer=True)
+                yield proposal(row, nearer[row], found, weakest[row], is_nearer=True)
 
 
 def _count_rivals(table: MentionTable, chains: Sequence[Sequence[int]]) -> dict[int, int]:
@@ -125,9 +134,9 @@ def weigh(features: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndar
 
 def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np.ndarray]:
     """A column for each feature. Their names are part of the format of a model's weights."""
-    rows, bearers, support, is_evident, rivals = (
+    rows, bearers, support, weakest, is_evident, rivals = (
         np.array([getattr(each, field) for each in proposals])
-        for field in ("row", "bearer", "support", "is_evident", "rivals")
+        for field in ("row", "bearer", "support", "weakest_link", "is_evident", "rivals")
     )
     family, kind = table.pronoun[rows], table.kind[rows]
     is_noun, is_third = kind != Kind.PRONOUN, is_among(family, THIRD)
@@ -140,13 +149,16 @@ def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np
         "SupportOfNoun": log_odds(support) * is_noun,
         "SupportOfVoice": log_odds(support) * is_among(family, VOICES),
         "SupportEarlyOn": log_odds(support) * is_third / np.sqrt(nouns_so_far),
-        "Together": log_odds(table.links.together(rows, bearers)) * is_linked,
+        "WeakestLink": log_odds(weakest) * is_linked,
+        "NameFollows": (bearers > rows) & is_third,
+        "NameRefers": log_odds(table.mentions.scores[bearers]) * is_linked,
         "Refers": log_odds(table.mentions.scores[rows]) * is_linked,
         "SameGender": is_gendered & (table.gender[rows] == table.gender[bearers]),
         "Rivals": np.log1p(rivals),
         "Disagrees": _disagree(table, rows, bearers) | _cannot_speak(table, rows, bearers),
         "It": family == Pronoun.IT,
         "They": family == Pronoun.THEY,
+        "TheyForOne": (family == Pronoun.THEY) & (table.number[bearers] != Number.PLURAL),
         "I": family == Pronoun.ME,
         "You": family == Pronoun.YOU,
         "Description": is_noun & (kind != Kind.NAME),

@@ -60,10 +60,18 @@ def must_stay(words: Words, token: int) -> bool:
         or is_alternative
         or is_saying
         or after == "who"
+        or (words.lower[token] == "it" and after == "all")
+        or _takes_up_a_topic(words, token)
         or words.text[token + 1] in STYLES
         or _ends_a_tag_question(words, token)
         or (words.lower[token] == "it" and _refers_to_nothing(words, token))
     )
+
+
+def _takes_up_a_topic(words: Words, token: int) -> bool:
+    """As in "my uncle, he never writes"."""
+    is_subject = words.relations[token] in SUBJECTS and words.lower[token - 1] == ","
+    return is_subject and bool(words.dependents(words.heads[token], "dislocated"))
 
 
 def _ends_a_tag_question(words: Words, token: int) -> bool:

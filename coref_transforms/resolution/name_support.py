@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
@@ -24,6 +24,7 @@ SURE = 0.98  # a link that no encoder is needed for, such as from a surname to i
 
 # A pronoun that the decoder has linked does refer, so "no antecedent" counts for little.
 _WEIGHT_OF_NO_ANTECEDENT = 0.1
+_EVEN = 0.5
 _NUMERAL = re.compile(r"[ivx]+|\d+")
 
 
@@ -36,6 +37,7 @@ class Support:
         # By head, so that a link to the same phrase with other bounds counts too.
         candidates, known = table.analysis.candidates, table.mentions.candidates
         self._heads: list[int] = table.head.tolist()
+        self._nouns: list[int] = table.head_id.tolist()
         self._antecedents: list[list[int]] = [[] for _ in self._heads]
         if candidates.antecedents.size:
             self._antecedents = candidates.heads[candidates.antecedents[known]].tolist()
@@ -82,7 +84,10 @@ class Support:
             if known > found:
                 found = known
                 self.evident.add(row)
-            support[row] = by_head[self._heads[row]] = found = min(found, 1.0)
+            support[row] = found = min(found, 1.0)
+            # What follows "the storm" may be called "a tropical storm" with little risk.
+            repeats_noun = self._nouns[row] == self._nouns[name.row]
+            by_head[self._heads[row]] = max(found, SURE * repeats_noun)
             by_group[groups[row]] = max(found, by_group.get(groups[row], 0.0))
         # A speaker may be named only after their words.
         for row in filter(self._meant.__contains__, chain):
@@ -103,6 +108,19 @@ class Support:
             support[row] = min(found, 1.0) if self._is_third[row] else 1.0
             by_head[self._heads[row], name] = support[row]
         return support
+
+    def weakest_links(self, chain: Sequence[int], bearers: Container[int]) -> dict[int, float]:
+        """For each mention, the least sure step into the chain since the last of the bearers."""
+        heads = {self._heads[row] for row in chain}
+        weakest, found = _EVEN, {}
+        for row in chain:
+            links = zip(self._antecedents[row], self._scores[row], strict=False)
+            if row in bearers:
+                weakest = 1.0
+            elif row != chain[0] and row not in self.evident:
+                weakest = min(weakest, sum(score for head, score in links if head in heads))
+            found[row] = weakest
+        return found
 
     def _is_short_form(self, row: int, name: Name) -> bool:
         """A part or an acronym that no other chain's name could account for."""

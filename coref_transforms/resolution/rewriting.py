@@ -15,13 +15,14 @@ from schemas.annotation import Edit, EditList, Naming, apply_edits
 from schemas.document import Span
 
 _DEEPEST = 2  # names within a name, as in "Nora's brother's wife"
+_CLEARLY_SURER = 0.05  # else the chain's name is worth more to a reader than the last noun
 
 
 class Rewriter:
     """`confidences` holds the mentions that may get a name, by row; by default all may.
 
     `speakers` holds the names, with their confidences, that a transcript's labels give.
-    `nearer` holds what a pronoun gets in resolved text where its chain's name is not sure enough.
+    `nearer` holds the last noun before a pronoun, which resolved text takes where that is surer.
     """
 
     def __init__(
@@ -116,21 +117,25 @@ class Rewriter:
         if row in self._speakers:
             label, confidence = self._speakers[row]
             changes = self._changer.for_pronoun(row, Phrase(label))
-        elif name and row in self._confidences:
-            changes, confidence = self._changes(row, name, self._confidences[row], in_excerpt)
-        elif name and in_excerpt and row in name.bearers:
-            changes, confidence = self._changes(row, name, 1.0, in_excerpt)
-        elif row in self._nearer and not in_excerpt:
+        elif not in_excerpt and self._prefers_nearer(row):
             name, confidence = self._nearer[row]
             changes, confidence = self._changes(
                 row, spelt(self._table, name, self._text), confidence, in_excerpt
             )
+        elif name and row in self._confidences:
+            changes, confidence = self._changes(row, name, self._confidences[row], in_excerpt)
+        elif name and in_excerpt and row in name.bearers:
+            changes, confidence = self._changes(row, name, 1.0, in_excerpt)
         else:
             return []
         if any(self._is_verbatim(start, end) for start, end, _ in changes):
             return []
         confidence = max(round(confidence, 3), self._least)
         return [Edit(*change, chain, confidence) for change in sorted(changes)]
+
+    def _prefers_nearer(self, row: int) -> bool:
+        own = self._confidences.get(row, -1.0)
+        return row in self._nearer and self._nearer[row][1] > own + _CLEARLY_SURER
 
     def _changes(
         self, row: int, name: Name, confidence: float, keeps_words: bool

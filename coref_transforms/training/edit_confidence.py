@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +12,27 @@ from coref_transforms.decoders import DecoderSettings, Scorers, decode
 from coref_transforms.features import Lexicons, MentionTable
 from coref_transforms.mentions import detect_mentions
 from coref_transforms.resolution.edit_confidence import USUAL_WEIGHTS, describe, propose, weigh
+from coref_transforms.resolution.idioms import must_stay
 from coref_transforms.resolution.naming import find_name
+from coref_transforms.resolution.words import words_of
 from coref_transforms.training.maxent import fit_maxent
 from schemas.analysis import RELATION, Analysis, Labelled
 from schemas.document import Span
 from schemas.weights import LinearModel, SchemeWeights
 
-# Wrong names come in runs along a chain, so that a few documents prove less than they seem to.
-_PENALTY = 300.0
+_PENALTY = 100.0
+# Wrong names come in runs along a chain, so more uses of a name than this count ever less.
+_INDEPENDENT_USES = 4
 _FEWEST = 30  # wrong names, and right ones; with fewer, the bias would be noise
 _DIGITS = 4
+
+
+class Instances(NamedTuple):
+    """Every name that could be put in, in one document."""
+
+    features: dict[str, np.ndarray]
+    are_right: list[bool]
+    uses: list[int]  # how often each one's name is proposed
 
 
 class GoldEntities:
@@ -61,34 +74,47 @@ def fit_edit_confidence(
 
 def edit_instances(
     documents: Sequence[Labelled], scorers: Scorers, lexicons: Lexicons
-) -> Iterator[tuple[dict[str, np.ndarray], list[bool]]]:
-    """For each document, the features of every name that could be put in, and if it is right."""
+) -> Iterator[Instances]:
     for analysis, gold in documents:
         mentions = detect_mentions(analysis, scorers.weights.detector)
         table = MentionTable(analysis, mentions, lexicons)
         chains = [rows for rows in decode(table, scorers, DecoderSettings()).chains if rows[1:]]
         names = [find_name(table, rows) for rows in chains]
-        if not (proposals := list(propose(table, chains, names))):
+        words = words_of(table)
+        proposals = [
+            each
+            for each in propose(table, chains, names)
+            if not (table.is_pronoun[each.row] and must_stay(words, int(table.head[each.row])))
+        ]
+        if not proposals:
             continue
         entities = GoldEntities(analysis, gold)
         own = [entities.of((start, end)) for start, end in mentions.spans.tolist()]
         bearers = {each.name.row: each.name.bearers for each in proposals}
         named = {name: {own[row] for row in rows} - {None} for name, rows in bearers.items()}
-        yield describe(table, proposals), [own[p.row] in named[p.name.row] for p in proposals]
+        uses = Counter(each.name.row for each in proposals)
+        yield Instances(
+            describe(table, proposals),
+            [own[each.row] in named[each.name.row] for each in proposals],
+            [uses[each.name.row] for each in proposals],
+        )
 
 
-def fit_instances(instances: Sequence[tuple[dict[str, np.ndarray], list[bool]]]) -> LinearModel:
+def fit_instances(instances: Sequence[Instances]) -> LinearModel:
     """The penalty pulls toward the usual weights, which so decide what the data does not."""
-    labels = np.array([label for _, found in instances for label in found], bool)
+    labels = np.array([label for each in instances for label in each.are_right], bool)
     if min(labels.sum(), (~labels).sum()) < _FEWEST:
         return LinearModel({})
-    features = {name: np.concatenate([f[name] for f, _ in instances]) for name in instances[0][0]}
+    columns = [each.features for each in instances]
+    features = {name: np.concatenate([each[name] for each in columns]) for name in columns[0]}
+    uses = np.concatenate([each.uses for each in instances])
     names = [name for name in features if name != "Bias"]
     changes, bias = fit_maxent(
         np.column_stack([features[name] for name in names]),
         labels,
         penalty=_PENALTY,
         offsets=weigh(features, USUAL_WEIGHTS),
+        importance=np.sqrt(np.minimum(_INDEPENDENT_USES / uses, 1)),
     )
     fitted = {"Bias": bias, **dict(zip(names, changes.tolist(), strict=True))}
     return LinearModel(

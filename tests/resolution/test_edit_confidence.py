@@ -3,7 +3,7 @@ import pytest
 
 from coref_transforms.resolution.edit_confidence import USUAL_WEIGHTS, name_confidences, propose
 from coref_transforms.resolution.naming import choose_name
-from coref_transforms.training.edit_confidence import GoldEntities, fit_instances
+from coref_transforms.training.edit_confidence import GoldEntities, Instances, fit_instances
 from schemas.rewriting import DEFAULT_RESOLVE_CONFIDENCE as BAR
 from schemas.weights import LinearModel
 from tests.resolution.handmade import table_and_text
@@ -23,14 +23,14 @@ def confidences(*sentences, links=None, chains=None, nearer=False):
 
 def test_one_doubtful_link_casts_doubt_on_all_that_hang_from_it():
     sentences = NORA, "[she/PRP]", "[Ada/NNP///person]", "[she/PRP]", "[she/PRP]"
-    links = {1: {0: 0.99}, 3: {1: 0.1, 2: 0.8}, 4: {3: 0.99}}
+    links = {1: {0: 0.99}, 3: {1: 0.02, 2: 0.9}, 4: {3: 0.99}}
     found = confidences(*sentences, links=links, chains=[[0, 1, 3, 4], [2]])
     assert found[1] > BAR > found[3] >= found[4]
 
 
 def test_a_pronoun_can_be_sure_of_the_last_noun_though_not_of_the_name():
     sentences = NORA, "[a/DT stranger/NN]", "[she/PRP]"
-    links = {1: {0: 0.1}, 2: {1: 0.99}}
+    links = {1: {0: 0.02}, 2: {1: 0.99}}
     assert confidences(*sentences, links=links)[2] < BAR
     assert confidences(*sentences, links=links, nearer=True)[2] > BAR
 
@@ -39,6 +39,12 @@ def test_paths_to_the_name_add_up():
     sentences = NORA, "[she/PRP]", "[she/PRP]"
     found = confidences(*sentences, links={1: {0: 1.0}, 2: {0: 0.5, 1: 0.5}})
     assert found[2] == pytest.approx(found[1])
+
+
+def test_a_weak_link_counts_no_more_once_the_name_is_said_again():
+    sentences = NORA, "[she/PRP]", NORA, "[she/PRP]"
+    weak, strong = (confidences(*sentences, links={1: {0: p}, 3: {2: 0.9}}) for p in (0.1, 0.9))
+    assert weak[1] < strong[1] and weak[3] == strong[3]
 
 
 def test_each_other_person_who_fits_makes_a_pronoun_less_sure():
@@ -73,10 +79,23 @@ def test_a_fit_recovers_the_rate_of_right_names_and_too_few_give_none():
     random = np.random.default_rng(0)
     support = random.normal(size=40_000) * 2
     labels = (random.random(40_000) < 1 / (1 + np.exp(-1 - support))).tolist()
-    weights = fit_instances([({"Bias": np.ones(40_000), "Support": support}, labels)]).weights
+    features, uses = {"Bias": np.ones(40_000), "Support": support}, [1] * 40_000
+    weights = fit_instances([Instances(features, labels, uses)]).weights
     assert weights == pytest.approx({"Bias": 1, "Support": 1}, abs=0.12)
     assert weights["Support"] != USUAL_WEIGHTS["Support"]
-    assert fit_instances([({"Support": support[:20]}, labels[:20])]) == LinearModel({})
+    few = Instances({"Support": support[:20]}, labels[:20], uses[:20])
+    assert fit_instances([few]) == LinearModel({})
+
+
+def test_a_long_run_of_one_wrong_name_weighs_less_than_as_many_different_ones():
+    def bias(uses):
+        features = {"Bias": np.ones(200), "Support": np.zeros(200)}
+        labels = [True] * 100 + [False] * 100
+        return fit_instances([Instances(features, labels, [1] * 100 + [uses] * 100)]).weights[
+            "Bias"
+        ]
+
+    assert bias(100) > bias(1) + 1
 
 
 def test_gold_is_matched_by_head_but_a_pair_is_not_its_first_member():

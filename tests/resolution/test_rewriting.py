@@ -126,6 +126,12 @@ def test_a_verb_follows_its_new_subject(first, second, wanted):
         (HELENA, "[She/PRP/3/nsubj] is/VBZ/3/cop Helena/NNP/0/root", "She is Helena"),
         (ACME, "read Just Do [It/PRP]", "read Just Do It"),
         ("[One/CD in/IN ten/CD children/NNS] fell ./.", "Help [them/PRP]", "Help them"),
+        (ACME, "eat [it/PRP] all/DT", "eat it all"),
+        (
+            HELENA,
+            "Helena/NNP/4/dislocated ~, [she/PRP/4/nsubj] lies/VBZ/0/root",
+            "Helena, she lies",
+        ),
         (ACME, "the [IT/PRP] desk", "the IT desk"),
         ("[She/PRP] left ./.", "[Her/PRP$] bag", "Her bag"),
         ("[Every/DT child/NN] lost ./.", "[its/PRP$] hat", "its hat"),
@@ -191,13 +197,13 @@ def test_descriptions_are_replaced_on_request_unless_they_say_something():
     )
 
 
-def test_a_pronoun_gets_the_last_noun_where_only_that_is_sure():
+def test_a_pronoun_gets_the_last_noun_where_that_is_clearly_surer():
     table, text = table_and_text(HELENA, "[A/DT stranger/NN] came ./.", "[She/PRP] sat")
     name = choose_name(table, range(3), text)
     nearer = {2: (nearer_names(table, range(3), name)[2], 0.9)}
-    for confidence, wanted in ((0.8, "Helena sat"), (0.5, "The stranger sat")):
+    for confidence, wanted in ((0.88, "Helena"), (0.8, "The stranger"), (0.5, "The stranger")):
         rewriter = Rewriter(table, text, confidences={2: confidence}, nearer=nearer, least=0.7)
-        assert rewriter.rewrite([range(3)], [name])[0].endswith(wanted)
+        assert rewriter.rewrite([range(3)], [name])[0].endswith(f"{wanted} sat")
 
 
 def test_markup_is_never_edited():
