@@ -132,6 +132,9 @@ class EntityReader:
         for piece in mention.pieces:
             if 0 <= position < len(piece):
                 node = piece[position]
-                return self._tokens_before[node] if self._is_word[node] else None
+                if self._is_word[node]:
+                    return self._tokens_before[node]
+                self._warnings.append("empty_node_as_head")
+                return None
             position -= len(piece)
         return None

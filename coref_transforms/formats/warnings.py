@@ -12,6 +12,7 @@ _MEANINGS = {
     UNFITTED: "The model cannot find such a mention: scores count it, and training leaves it out.",
     TEXT_DIFFERS: "Its offsets were used: check that they count code points of the text.",
     OTHER_RELATION: 'Only relations with names such as "Coreference" make chains.',
+    "empty_node_as_head": "The mention's head is found among its words instead.",
     "page_without_text": "It may be a scan: run OCR on the PDF to have it read.",
     "attachment_not_read": "Save attachments as files to have them read.",
     **{

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
+
+import numpy as np
 
 from coref_transforms.metrics.alignment import best_alignment
 from schemas.choices import SINGLETONS
@@ -13,9 +15,7 @@ from schemas.document import Span
 
 AnyMention = TypeVar("AnyMention", bound=Hashable)
 
-
-# Far below any difference in coverage, yet far above the rounding of a float.
-_TIE_BREAK = 1e-9
+_MOST_CELLS = 10_000_000
 
 
 def scored_chains(
@@ -47,10 +47,10 @@ def match_by_head(
     """
     keys, responses = _spans(key), _spans(response)
     same = {span for span in keys & responses if key_heads[span] == response_heads[span]}
-    by_head = defaultdict(list)
-    for span in sorted(responses - same):
+    others, by_head = sorted(responses - same), defaultdict(list)
+    for span in others:
         by_head[response_heads[span]].append(span)
-    return _assign(same, {span: by_head[key_heads[span]] for span in sorted(keys - same)})
+    return _assign(same, {span: by_head[key_heads[span]] for span in sorted(keys - same)}, others)
 
 
 def match_partly(
@@ -65,26 +65,35 @@ def match_partly(
         early = others[bisect_left(others, (start,)) : bisect_left(others, (head + 1,))]
         return [span for span in early if head < span[1] <= end]
 
-    return _assign(keys & responses, {span: within(*span) for span in sorted(keys - responses)})
+    candidates = {span: within(*span) for span in sorted(keys - responses)}
+    return _assign(keys & responses, candidates, others)
 
 
 def _spans(chains: Sequence[Sequence[Span]]) -> set[Span]:
     return {span for chain in chains for span in chain}
 
 
-def _assign(same: set[Span], candidates: dict[Span, list[Span]]) -> dict[Span, Span]:
+def _assign(
+    same: set[Span], candidates: dict[Span, list[Span]], responses: list[Span]
+) -> dict[Span, Span]:
     """Identical mentions pair first. The rest are assigned so as to cover the greatest share of
-    the key mentions; ties go to the earlier start, then the earlier end."""
-    keys, columns = list(candidates), dict[Span, int]()
-    rivals: Counter[Span] = Counter()
-    weights = {}
-    for row, (start, end) in enumerate(keys):
-        for rank, span in enumerate(candidates[start, end], 1):
-            if (covered := min(end, span[1]) - max(start, span[0])) > 0:
-                rivals[span] += 1
-                tie_break = _TIE_BREAK / (rank * rivals[span])
-                column = columns.setdefault(span, len(columns))
-                weights[row, column] = covered / (end - start) + tie_break
-    responses = list(columns)
-    twins = {responses[column]: keys[row] for row, column in best_alignment(weights)}
-    return twins | {span: span for span in same}
+    the key mentions. Both sides are in order."""
+    keys, columns = list(candidates), {span: column for column, span in enumerate(responses)}
+    weights = {
+        (row, columns[span]): covered / (end - start)
+        for row, (start, end) in enumerate(keys)
+        for span in candidates[start, end]
+        if (covered := min(end, span[1]) - max(start, span[0])) > 0
+    }
+    if weights and len(keys) * len(responses) <= _MOST_CELLS:
+        from scipy.optimize import linear_sum_assignment
+
+        # Ties fall as in the CorefUD scorer only if the solver is given the same whole table.
+        costs = np.zeros((len(keys), len(responses)))
+        costs[tuple(np.array(list(weights)).T)] = [-weight for weight in weights.values()]
+        pairs = [
+            edge for edge in zip(*linear_sum_assignment(costs), strict=True) if edge in weights
+        ]
+    else:
+        pairs = best_alignment(weights)
+    return {responses[column]: keys[row] for row, column in pairs} | {span: span for span in same}

@@ -189,3 +189,9 @@ def test_a_groups_members_are_written_and_read_as_split_antecedents(tmp_path):
     theirs.from_conllu_string(written)
     *members, group = sorted(theirs.coref_entities)
     assert group.split_ante == members
+
+
+def test_a_head_that_is_an_empty_node_is_reported(tmp_path):
+    elided = "2.1\tpet\t_\t_\t_\t_\t_\t_\t4:nsubj\t_\n"
+    (document,) = read(tmp_path, "a.conllu", CONLLU.replace("3\tcat", f"{elided}3\tcat"))
+    assert (0, 3) not in document.gold.heads and document.warnings == ["empty_node_as_head"]

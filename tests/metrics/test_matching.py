@@ -1,12 +1,14 @@
 """Head and partial matching, against the CorefUD scorer's rules written as one dense assignment."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from coref_transforms.metrics import scores
+from coref_transforms.metrics import matching, scores
 from coref_transforms.metrics.comparison import count_labellings
 from coref_transforms.metrics.labelling import Labelling
 from coref_transforms.metrics.matching import match_by_head, match_partly
@@ -16,24 +18,28 @@ HEADS = st.lists(st.lists(st.integers(0, 6), min_size=3, max_size=3).map(sorted)
 )
 
 
-@given(HEADS, HEADS, st.booleans())
-def test_the_pairs_cover_as_much_as_the_best_assignment(key, response, is_partial):
+@given(HEADS, HEADS, st.booleans(), st.booleans())
+def test_the_pairs_are_those_of_the_best_assignment(key, response, is_partial, is_whole_table):
     def gain(one, other):
         words, others = set(range(*one)), set(range(*other))
         fits = key[one] in others and others <= words if is_partial else key[one] == response[other]
         return fits * len(words & others) / len(words)
 
-    if is_partial:
-        twins = match_partly([list(key)], [list(response)], key)
-    else:
-        twins = match_by_head([list(key)], [list(response)], key, response)
+    with patch.object(matching, "_MOST_CELLS", 100 * is_whole_table):
+        if is_partial:
+            twins = match_partly([list(key)], [list(response)], key)
+        else:
+            twins = match_by_head([list(key)], [list(response)], key, response)
     same = {span for span in key.keys() & response.keys() if gain(span, span)}
-    keys, responses = key.keys() - same, response.keys() - same
+    keys, responses = sorted(key.keys() - same), sorted(response.keys() - same)
     gains = np.array([[gain(a, b) for b in responses] for a in keys], float)
     gains = gains.reshape(len(keys), len(responses))
     best = len(same) + gains[linear_sum_assignment(gains, maximize=True)].sum()
     assert all(twins[span] == span for span in same) and len(set(twins.values())) == len(twins)
     assert sum(gain(one, other) for other, one in twins.items()) == pytest.approx(best)
+    if is_whole_table:
+        pairs = zip(*linear_sum_assignment(-gains), strict=True)
+        assert all(twins[responses[b]] == keys[a] for a, b in pairs if gains[a, b])
 
 
 def labelling(words, span, head):
