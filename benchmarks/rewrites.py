@@ -6,7 +6,7 @@ import dataclasses
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ CHANGED_IN_A_NAME = {
     *FAMILIES,
     *"my our your another one some several many most both few such".split(),
 }
-RETRIEVED = 10
+RETRIEVED = 10  # or as many as a query has answers, so that each of them can be found
 K1, B = 1.2, 0.75
 
 Query = tuple[str, ...]
@@ -71,16 +71,16 @@ class Sample:
             if end - start == 1 and self.analysis.words[start].lower() in FAMILIES
         }
 
-    def is_right(self, token: int, edit: Edit, chain: Chain) -> bool:
-        """Whether a mention that says what was put in is in the gold chain of the pronoun."""
+    def is_right(self, span: Span, edit: Edit, chain: Chain) -> bool:
+        """Whether a mention that says what was put in is in the gold chain of the span."""
         nouns = [mention for mention in chain.mentions if mention.kind != PRONOUN]
         name = set(terms(chain.name or ""))
         if name - CHANGED_IN_A_NAME <= set(terms(edit.replacement)):
             nouns = [mention for mention in nouns if name <= set(terms(mention.text))]
         else:  # not the chain's name, but the last noun before the pronoun
-            nouns = [mention for mention in nouns if mention.token_start < token][-1:]
+            nouns = [mention for mention in nouns if mention.token_start < span[0]][-1:]
         spans = [(mention.token_start, mention.token_end) for mention in nouns]
-        return self.entities.agree((token, token + 1), spans)
+        return self.entities.agree(span, spans)
 
 
 class Verdict(NamedTuple):
@@ -101,7 +101,7 @@ def verdicts(sample: Sample, bar: float) -> Iterator[Verdict]:
     for edit in annotation.edits:
         if family := FAMILIES.get(annotation.text[edit.start : edit.end].lower()):
             token = token_at[edit.start]
-            is_right = sample.is_right(token, edit, annotation.chains[edit.chain])
+            is_right = sample.is_right((token, token + 1), edit, annotation.chains[edit.chain])
             yield Verdict(family, edit.confidence or 0.0, is_right, token in wanted)
 
 
@@ -151,6 +151,21 @@ def report_edits(samples: Sequence[Sample]) -> None:
     print_table("Calibration", ["Confidence", "Edits", "Mean, %", "Right name, %"], rows)
 
 
+def chunk_verdicts(sample: Sample, annotation: Annotation) -> Iterator[tuple[str, bool]]:
+    """For each edit of a chunk that puts in its chain's name: the mention's kind, and if right."""
+    made = {(edit.start, edit.end) for chunk in annotation.chunks for edit in chunk.edits}
+    for naming in annotation.namings or ():
+        chain = annotation.chains[naming.chain]
+        name = set(terms(chain.name or "")) - CHANGED_IN_A_NAME
+        for edit in naming.edits:
+            if (edit.start, edit.end) in made and name and name <= set(terms(edit.replacement)):
+                mention = next(each for each in chain.mentions if each.start == naming.start)
+                kind = f"{mention.kind}"
+                if kind == PRONOUN:
+                    kind = "he, she, it, they" if mention.text.lower() in FAMILIES else "I, you"
+                yield kind, sample.is_right((mention.token_start, mention.token_end), edit, chain)
+
+
 def gold_name(sample: Sample, chain: Sequence[Span]) -> Query:
     """The longest run of proper nouns around the head of one of the entity's mentions.
 
@@ -169,8 +184,8 @@ def gold_name(sample: Sample, chain: Sequence[Span]) -> Query:
     return max(names, key=lambda name: (len(name), names.count(name)))
 
 
-def search(chunks: Sequence[str], queries: Sequence[Query], every_word: bool) -> Hits:
-    """For each query, the best chunks by BM25 among those that hold any of its words, or all."""
+def search(chunks: Sequence[str], depths: Mapping[Query, int], every_word: bool) -> Hits:
+    """For each query, so many of the best chunks by BM25 that hold any of its words, or all."""
     counts = [Counter(terms(chunk)) for chunk in chunks]
     mean_length = sum(each.total() for each in counts) / len(counts)
     postings = defaultdict(list)
@@ -179,14 +194,14 @@ def search(chunks: Sequence[str], queries: Sequence[Query], every_word: bool) ->
         for term, count in each.items():
             postings[term].append((number, count * (K1 + 1) / (count + damping)))
     hits: Hits = set()
-    for query in queries:
+    for query, depth in depths.items():
         scores: Counter[int] = Counter()
         for term in dict.fromkeys(query):
             holding = len(postings[term])
             rarity = math.log(1 + (len(chunks) - holding + 0.5) / (holding + 0.5))
             scores.update({number: rarity * weight for number, weight in postings[term]})
         best = [n for n, _ in scores.most_common() if not every_word or {*query} <= {*counts[n]}]
-        hits.update((query, number) for number in best[:RETRIEVED])
+        hits.update((query, number) for number in best[:depth])
     return hits
 
 
@@ -196,8 +211,11 @@ def report_retrieval(samples: Sequence[Sample], words: int) -> None:
     edits: Counter[str] = Counter()
     answers: dict[Query, set[int]] = defaultdict(set)
     repeated = set()
+    judged: dict[str, list[bool]] = defaultdict(list)
     for sample in samples:
         ours = sample.annotate(Settings(chunk_words=words, resolve_descriptions=True))
+        for kind, is_right in chunk_verdicts(sample, ours):
+            judged[kind].append(is_right)
         first = len(texts["plain"])
         for chunk in ours.chunks:
             inside = [edit for edit in ours.edits if chunk.start <= edit.start < chunk.end]
@@ -215,9 +233,10 @@ def report_retrieval(samples: Sequence[Sample], words: int) -> None:
                 repeated |= {name} if chain[1:] else set()
     queries = sorted(repeated)
     relevant = {(query, chunk) for query in queries for chunk in answers[query]}
+    depths = {query: max(RETRIEVED, len(answers[query])) for query in queries}
     rows = []
     for match in ("any word", "every word"):
-        found = {kind: search(each, queries, match == "every word") for kind, each in texts.items()}
+        found = {kind: search(each, depths, match == "every word") for kind, each in texts.items()}
         missed = relevant - found["plain"]
         for kind, hits in found.items():
             right = len(hits & relevant)
@@ -231,6 +250,8 @@ def report_retrieval(samples: Sequence[Sample], words: int) -> None:
         ["Match", "Chunks", "Edits", "Recall, %", "Precision, %", "Found of those missed, %"],
         rows,
     )
+    kinds = ((kind, len(each), percent(sum(each), len(each))) for kind, each in judged.items())
+    print_table("The edits of our chunks", ["Mention", "Edits", "Right name, %"], sorted(kinds))
 
 
 def main() -> None:

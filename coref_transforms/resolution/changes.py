@@ -14,6 +14,8 @@ from coref_transforms.resolution.words import PROPER_TAGS, VOICES, words_of
 
 _PLAIN = frozenset("he him she her it they them i me you".split())
 _POSSESSIVE = frozenset("his hers its their theirs my mine your yours".split())
+_PARTICLES = frozenset("da de del della der di do dos du la van von upon".split())
+_WORDS_FOR_WORDS = ("name", "term", "word", "title", "phrase")
 POINTS_BACK = (Determiner.THE, Determiner.DEMONSTRATIVE)
 
 Change = tuple[int, int, str]
@@ -45,6 +47,8 @@ class Changer:
             return []
         if self._is_introduced(head, phrase):
             return []
+        if is_owner and phrase.text.lower() == f"the {words.lower[words.heads[head]]}":
+            return []  # "the level rose to its highest level"
         to_singular = word == "they" and not phrase.is_plural
         verbs = verb_changes(words, head, to_singular)
         if to_singular and not phrase.is_person:
@@ -69,6 +73,8 @@ class Changer:
         is_modifier = words.relations[int(self._table.head[row])] == "compound"
         if (is_modifier and words.tags[end] in PROPER_TAGS) or words.lower[end] == "-":
             return []  # "Vance Foundation" is a name of its own
+        if words.text[end] in _PARTICLES and words.text[end + 1].istitle():
+            return []  # and so is "Vila do Conde"
         short = name_form(words, (start, end))
         full = name_form(words, (name.start, name.end))
         if is_place_of_its_own(self._table, row, full):
@@ -98,7 +104,7 @@ class Changer:
         )
         if table.kind[row] != Kind.DEFINITE or not words.tags[head].startswith("NN"):
             return []
-        if phrase.text.lower().removeprefix("the ") == words.lower[head]:
+        if words.lower[head] in (phrase.text.lower().removeprefix("the "), *_WORDS_FOR_WORDS):
             return []
         is_plain = table.determiner[row] in POINTS_BACK and end - start == 2
         is_restricted = words.lower[end] in ("who", "which") or words.dependents(head, "acl:relcl")

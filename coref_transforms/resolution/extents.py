@@ -24,6 +24,8 @@ _QUANTITIES = frozenset(
 )
 _MODIFIER_MARKS = POSSESSIVE_ENDINGS | {"-", "&", "/", "$", "%"}
 _HYPHENS = ("-", "‑", "‐")
+# Plain text often has a hyphen for a dash, as in "a note to Clarke-that the plan had failed".
+_AFTER_A_DASH = frozenset("that which who whose but or was were is had has it they she".split())
 _LETTERS = re.compile(r"(?![IVX]+$)[A-Z]{2,4}|Ph\.?D\.?|M\.D\.|Esq\.?")
 _LONGEST_NAME = 8  # words
 _LONGEST_DESCRIPTION = 6
@@ -100,6 +102,7 @@ def _is_joint(words: Words, token: int) -> bool:
         and words.is_glued(token)
         and words.is_glued(token + 1)
         and words.text[token + 1][0].isalnum()
+        and words.lower[token + 1] not in _AFTER_A_DASH
     )
 
 

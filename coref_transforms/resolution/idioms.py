@@ -16,6 +16,10 @@ _ADVERBS = r"(?:(?!so/)\S+/RB\S* )*"
 _HELPERS = rf"(?:\S+/(?:MD|RB) |(?:does|did|has|had|have|'ve)/\S+ |'s/\S+ (?={_ADVERBS}\S+/VBN))*"
 _BE = rf"{_HELPERS}(?:is|was|'s|be|been|became|becomes|remains)/\S+ {_ADVERBS}"
 _CLAUSE = r"(?:that|whether|why|how|what|who)/"
+_TENDING = (
+    r"(?:(?:un)?(?:able|likely|willing|fit)|ready|sure|certain|bound|due|set|apt|liable|prone|free"
+    r"|quick|slow|eager|keen|reluctant|first|last|happy|proud|pleased|enough|sufficient)/"
+)
 _EMPTY_SUBJECT = re.compile(
     "|".join(
         (
@@ -23,6 +27,7 @@ _EMPTY_SUBJECT = re.compile(
             rf"{_HELPERS}(?:seem|appear|happen|follow|look)\w*/\S+ (?:that|as)/",
             rf"{_HELPERS}(?:turn\w*/\S+ out/\S+ (?!to/)|matter\w*/|occur\w*/\S+ to/\S+ \S+/PRP )",
             rf"{_BE}\S+/(?:JJ|VBN) {_CLAUSE}",  # it is said that
+            rf"{_BE}(?!{_TENDING})\S+/JJ\S* to/\S+ \S+/VB \S+/(?:DT|NN|JJ|PRP)",  # wise to ask him
             rf"{_BE}(?!(?:an?|so|such|one)/)(?:\S+/(?!V)[A-Z]\S* ){{1,5}}(?:who|that)/",  # a cleft
             rf"{_BE}(?:high/\S+ )?(?:time|midnight|noon|dawn|dusk|\S+/CD (?:o'clock|[ap]\.?m\.?))/",
             rf"{_BE}an?/\S+ (?:pity|shame|wonder)/",

@@ -23,6 +23,10 @@ _DEBRIS = re.compile(r"[,;:.]?(?:--|[—―;\"“”!?…()\[\]])[\W_]*|,(?=[^\W
 _EMPHASIS = "_*"
 # A pronoun after these is a variable, not a thing: "Every child lost its hat".
 _BINDERS = frozenset("no any every each either neither which what whose whatever".split())
+_PARTS_OF_PLACES = frozenset(
+    "north south east west northern southern eastern western central upper middle lower inner "
+    "outer greater".split()
+)
 _EMPTY_NOUNS = re.compile(
     r"(?:some|any|every|no)(?:one|body|thing)|none|ones?|others?|lots?|kind|sort"
 )
@@ -126,8 +130,10 @@ def is_place_of_its_own(table: MentionTable, row: int, longer: tuple[str, ...]) 
     """ "Asia" is not short for "Southeast Asia", as "the Strait" is for "the Bering Strait"."""
     words, extent = words_of(table), name_extent(table, row)
     form = name_form(words, extent)
-    is_place = table.semantic_type[row] == ENTITY_TYPE["place"] and words.lower[extent[0]] != "the"
-    return bool(is_place) and len(form) < len(longer) and longer[-len(form) :] == form
+    if len(form) >= len(longer) or longer[-len(form) :] != form:
+        return False
+    is_part = words.lower[extent[0]] != "the" or longer[-len(form) - 1] in _PARTS_OF_PLACES
+    return is_part and bool(table.semantic_type[row] == ENTITY_TYPE["place"])
 
 
 def _is_role(table: MentionTable, row: int) -> bool:
@@ -170,7 +176,7 @@ def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
         for form, count in uses.items()
         if count > (most > _MANY_USES)
         and (set(usual) & set(form) or is_acronym(usual, form))
-        and (form in introduced or count > 1)
+        and (form in introduced or count > 1 or is_acronym(usual, form))
         and not is_place_of_its_own(table, first_use, form)
         and not (is_thing and "-" in form and "-" not in usual and count < most)  # "Acme-Zenith"
     )
@@ -181,12 +187,13 @@ def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
     spellings = {row: tuple(words.text[slice(*extents[row])]) for row in bearers}
     counts = Counter(spellings.values())
 
-    def merit(row: int) -> tuple[bool, bool, int]:
+    def merit(row: int) -> tuple[bool, bool, int, bool]:
         is_shouted = "".join(spellings[row]).isupper() and len("".join(fullest)) > 4
         return (
             not is_shouted,
             words.relations[table.head[row]] != "compound",
             counts[spellings[row]],
+            words.lower[extents[row][0]] == "the",
         )
 
     row = max(bearers, key=merit)

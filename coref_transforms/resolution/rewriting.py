@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
 from coref_transforms.features import MentionTable
-from coref_transforms.features.categories import Kind
+from coref_transforms.features.categories import Kind, Pronoun
 from coref_transforms.resolution.changes import POINTS_BACK, Change, Changer
 from coref_transforms.resolution.naming import Name, says_something, spelt
 from coref_transforms.resolution.phrasing import Phrase, Phraser
@@ -15,6 +15,7 @@ from schemas.annotation import Edit, EditList, Naming, apply_edits
 from schemas.document import Span
 
 _DEEPEST = 2  # names within a name, as in "Nora's brother's wife"
+_SINGULAR = (Pronoun.HE, Pronoun.SHE, Pronoun.IT)
 _CLEARLY_SURER = 0.05  # else the chain's name is worth more to a reader than the last noun
 
 
@@ -144,7 +145,9 @@ class Rewriter:
         phrase = self._phrase(name, head, confidence, _DEEPEST)
         if phrase is None or (name.start <= head < name.end and row not in name.bearers):
             return [], 0.0
-        if table.is_pronoun[row]:
+        if phrase.is_plural and not name.is_proper and table.pronoun[row] in _SINGULAR:
+            changes = []  # after "prices rose", "it" is the rise
+        elif table.is_pronoun[row]:
             changes = self._changer.for_pronoun(row, phrase)
         elif says_something(self._words, head):
             changes = []

@@ -52,6 +52,7 @@ def rest_of(annotation):
         ("[The/DT tired/JJ baker/NN] spoke", "The tired baker [Nora Vance] spoke"),
         ("[Nell/NNP///person] spoke", "Nell [Nora Vance] spoke"),
         ("[She/PRP] is [Nora/NNP Vance/NNP///person]", "She is Nora Vance"),
+        ("[Vance/NNP///person] do/FW Rio/NNP", "Vance do Rio"),
         ("[She/PRP] signed Nora Vance", "She signed Nora Vance"),
         ('" [She/PRP] lies " said [she/PRP]', '" She lies " said Nora Vance'),
     ],

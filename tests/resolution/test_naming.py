@@ -4,6 +4,7 @@ from coref_transforms.resolution.naming import choose_name
 from tests.resolution.handmade import table_and_text
 
 EDITH = "[Edith/NNP///person]"
+SERVICE = "National/NNP Health/NNP Service/NNP"
 
 
 def name_of(*sentences):
@@ -50,9 +51,16 @@ def name_of(*sentences):
             ["[Acme/NNP ~-/HYPH ~Zenith/NNP///organization]", *["[Acme/NNP///organization]"] * 2],
             "Acme",
         ),
+        (
+            ["[NHS/NNP///organization]"] * 2 + [f"[{SERVICE}///organization]"],
+            "National Health Service",
+        ),
+        (["[NHS/NNP]", "[the/DT NHS/NNP]"], "the NHS"),
+        (["[the/DT Upper/NNP Nile/NNP///place]", *["[the/DT Nile/NNP///place]"] * 2], "the Nile"),
+        (["[Holt/NNP///person] ~-/HYPH ~that/IN", "[Holt/NNP///person]"], "Holt"),
         (["[Henry/NNP VIII/NNP///person]"], "Henry VIII"),
         ([*["[the/DT President/NNP///person]"] * 2, "[Holt/NNP///person]"], "Holt"),
-        (["[NHS/NNP]", "[National/NNP Health/NNP Service/NNP]"], "National Health Service"),
+        (["[NHS/NNP]", f"[{SERVICE}]"], "National Health Service"),
     ],
 )
 def test_a_proper_name_is_whole_clean_and_short(sentences, name):

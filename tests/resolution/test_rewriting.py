@@ -126,6 +126,12 @@ def test_a_verb_follows_its_new_subject(first, second, wanted):
         (HELENA, "[She/PRP/3/nsubj] is/VBZ/3/cop Helena/NNP/0/root", "She is Helena"),
         (ACME, "read Just Do [It/PRP]", "read Just Do It"),
         ("[One/CD in/IN ten/CD children/NNS] fell ./.", "Help [them/PRP]", "Help them"),
+        ("[Prices/NNS] rose ./.", "[It/PRP] hurt", "It hurt"),
+        (
+            "[The/DT level/NN] rose ./.",
+            "[its/PRP$/3/nmod:poss] top level/NN/0/root",
+            "its top level",
+        ),
         (ACME, "eat [it/PRP] all/DT", "eat it all"),
         (
             HELENA,
@@ -155,6 +161,9 @@ def test_some_pronouns_stay(first, second, wanted):
         ("has/VBZ said/VBN that/IN", False),
         ("does/VBZ not/RB matter/VB", True),
         ("is/VBZ time/NN", True),
+        ("was/VBD defensible/JJ to/TO drop/VB the/DT test/NN", True),
+        ("is/VBZ likely/JJ to/TO drop/VB the/DT test/NN", False),
+        ("is/VBZ easy/JJ to/TO find/VB ./.", False),
         ("is/VBZ cold/JJ outside/RB", True),
     ],
 )
@@ -195,6 +204,10 @@ def test_descriptions_are_replaced_on_request_unless_they_say_something():
         rewrite(ACME, "is/VBZ/3/cop [the/DT/3/det leader/NN/0/root]", descriptions=True)
         == "is the leader"
     )
+
+
+def test_a_phrase_that_speaks_of_the_name_itself_stays():
+    assert rewrite(ACME, "[This/DT name/NN] stuck", descriptions=True) == "This name stuck"
 
 
 def test_a_pronoun_gets_the_last_noun_where_that_is_clearly_surer():
