@@ -178,6 +178,8 @@ def engines(bench: Bench) -> None:
             options += ["--environment_type", "PROCESS", "--workers", 2]
             before, cost = processor_seconds(server), run(bench.annotate(name, *options))
             total = cost.processor_seconds + processor_seconds(server) - before
+            if workers := [processor_seconds(each) for each in server.children()]:
+                print(f"{name}'s workers took", *map(round, workers), "processor seconds.")
         return row(name, cost._replace(processor_seconds=total), name)
 
     header = ["runner", "seconds", "processor seconds", "% of local speed", "% by processor time"]

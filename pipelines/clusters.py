@@ -19,6 +19,7 @@ from schemas.errors import CorefbeamError, UsageError
 _WORKER = "corefbeam-worker"
 _POLL_SECONDS = 2.0
 _LONGEST_JOB_SECONDS = 30 * 86_400
+_IDLE_WORKER_MILLISECONDS = 10_000  # or Spark would start new workers for every stage
 
 
 def parse_beam_options(flags: Sequence[str], own_flags: Sequence[str] = ()) -> Any:
@@ -62,6 +63,8 @@ def run_remotely(
     portable = options.view_as(PortableOptions)
     if "job_server_timeout" not in given:
         portable.job_server_timeout = _LONGEST_JOB_SECONDS  # it also ends the job
+    if "environment_cache_millis" not in given:
+        portable.environment_cache_millis = _IDLE_WORKER_MILLISECONDS
     if workers and "parallelism" not in given:
         options.view_as(FlinkRunnerOptions).parallelism = workers
     if workers and "sdk_worker_parallelism" not in given:

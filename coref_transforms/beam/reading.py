@@ -7,7 +7,7 @@ step with a side input, and holds whatever enters it: so the weights must meet t
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import apache_beam as beam
@@ -38,27 +38,38 @@ class ReadTasks(beam.PTransform):
     def _divided(self, begin: beam.pvalue.PBegin) -> beam.PCollection:
         lists = [[task] for task in self.tasks if task.is_large]
         lists.append([task for task in self.tasks if not task.is_large])
-        # Dask ignores Reshuffle, and groups into as many partitions as there were before.
-        is_dask = "dask" in type(begin.pipeline.runner).__name__.lower()
-        if is_dask:
+        dividing = beam.FlatMap(_divide, self.reading).with_output_types(Task)
+        sharing = beam.FlatMap(_shares, self.reading).with_output_types(Share)
+        spreading = beam.Reshuffle().with_output_types(Share)
+        if "dask" in type(begin.pipeline.runner).__name__.lower():
+            # Dask ignores Reshuffle, and groups into as many partitions as there were before.
             shards = sum(task.words for task in self.tasks) // self.reading.shard_words
             lists += [[]] * min(shards, _MOST_DASK_PARTITIONS)
-        tasks = (
-            begin
-            | "List" >> beam.Create(lists)
-            | "Divide" >> beam.FlatMap(_divide, self.reading).with_output_types(Task)
-        )
-        if is_dask or self.reading.supervision.workers:
-            groups = (
-                tasks
-                | "Key" >> beam.WithKeys(lambda task: task.position * is_dask)
-                | "Gather" >> beam.GroupByKey()
-                | "DropKey" >> beam.Values()
-            )
+            tasks = begin | "List" >> beam.Create(lists) | "Divide" >> dividing
+            return tasks | "Gather" >> _Grouped(lambda task: task.position) | "Share" >> sharing
+        if self.reading.supervision.workers:  # equal shares need all tasks in one place
+            tasks = begin | "List" >> beam.Create(lists) | "Divide" >> dividing
+            groups = tasks | "Gather" >> _Grouped(lambda task: 0)
         else:
-            groups = tasks | "Wrap" >> beam.Map(lambda task: [task])
-        shares = groups | "Share" >> beam.FlatMap(_shares, self.reading).with_output_types(Share)
-        return shares if is_dask else shares | "Spread" >> beam.Reshuffle().with_output_types(Share)
+            # Flink drops a Reshuffle that follows another, such as the one within Create, and a
+            # large file would stay on one worker. So the files are spread by grouping them.
+            groups = (
+                begin
+                | "List" >> beam.Create([task for own in lists for task in own], reshuffle=False)
+                | "Deal" >> _Grouped(lambda task: task.position)
+                | "Divide" >> dividing
+                | "Wrap" >> beam.Map(lambda task: [task])
+            )
+        return groups | "Share" >> sharing | "Spread" >> spreading
+
+
+class _Grouped(beam.PTransform):
+    def __init__(self, key: Callable[[Task], object]) -> None:
+        super().__init__()
+        self._key = key
+
+    def expand(self, tasks: beam.PCollection) -> beam.PCollection:
+        return tasks | "Key" >> beam.WithKeys(self._key) | beam.GroupByKey() | beam.Values()
 
 
 class ReadDocuments(ReadTasks):
@@ -99,7 +110,7 @@ class ReadArchive(ReadTasks):
         self.archive = archive
 
 
-def _divide(tasks: list[Task], reading: Reading) -> Iterator[Task]:
+def _divide(tasks: Iterable[Task], reading: Reading) -> Iterator[Task]:
     for task in tasks:
         yield from divide(task, reading)
 

@@ -113,6 +113,13 @@ def test_the_weights_meet_tasks_so_that_no_stage_holds_documents(pipeline, file,
     assert joins == ["ResolveCoreference/Read"]
 
 
+def test_a_large_files_pieces_pass_one_reshuffle_since_flink_drops_a_second(pipeline, file):
+    _ = pipeline | ReadDocuments(write_corpus(file, 30), shard_words=100)
+    steps = pipeline.to_runner_api().components.transforms.values()
+    shuffles = [each.unique_name for each in steps if "reshuffle" in each.spec.urn]
+    assert shuffles == ["ReadDocuments/Spread"]
+
+
 def test_wiring_that_would_lose_records_is_refused(pipeline, file, tmp_path):
     out = tmp_path / "out"
     documents = pipeline | ReadDocuments(file, resume=out)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -34,7 +35,9 @@ def engine(request, repository, tmp_path):
         server.workers = 1 if request.param == "prism" else 2  # Prism's are threads of one process
         yield server
     finally:
-        server.kill()  # its workers end with it
+        for process in [*(server.children() if server.poll() is None else ()), server]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         server.wait()
 
 
