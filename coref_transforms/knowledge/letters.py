@@ -10,7 +10,7 @@ import numpy as np
 
 from coref_transforms.analysis.layout import changes
 from coref_transforms.knowledge.spans import NAME_TAGS, places_of
-from schemas.analysis import RELATION, TAG, Analysis
+from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
 from schemas.document import Span
 
 _GREETINGS = frozenset("Hi Hello Hey Dear Dearest Morning morning afternoon evening hi hey".split())
@@ -62,6 +62,20 @@ def find_messages(analysis: Analysis) -> list[Message]:
 def named_spans(analysis: Analysis) -> Iterator[Span]:
     for message in find_messages(analysis):
         yield from message.senders + message.addressees
+    if "I" in analysis.words and (author := find_byline(analysis)):
+        yield author
+
+
+def find_byline(analysis: Analysis) -> Span | None:
+    """The one author in a line such as "By Ann Lee", near the top."""
+    reader = _Reader(analysis)
+    for place in places_of(analysis.words[:_LEAD], frozenset(["By", "by"])):
+        name = reader.name_from(place + 1)
+        if name and name[1] - name[0] > 1 and reader.starts_line(place):
+            is_person = analysis.entity_types[name[0]] == ENTITY_TYPE["person"]
+            if is_person and reader.ends_line(name[1]):
+                return name
+    return None
 
 
 Cue = tuple[str, int, Span, int]
@@ -91,7 +105,7 @@ class _Reader:
         elif word in _GREETINGS:
             start = place - (place > 0 and words[place - 1] in ("Good", "My"))
             name = self.name_from(place + 1 + (words[place + 1 : place + 2] == [","]))
-            if name and self._starts_line(start):
+            if name and self.starts_line(start):
                 yield "greeting", start, name, name[1]
         else:
             yield from self._signature(place)
@@ -211,7 +225,7 @@ class _Reader:
                 return  # the last such word speaks for the phrase
             end += 1
         name = self.name_from(end)
-        if not name or not self._starts_line(start):
+        if not name or not self.starts_line(start):
             return
         last = self._paragraph(name[0])[1]
         rest = words[name[1] : last]
@@ -254,7 +268,7 @@ class _Reader:
         joiners = _JOINERS if kind == "To" else ("and", "&")
         return len(following) > 1 and following[0] in joiners and following[1].istitle()
 
-    def _starts_line(self, place: int) -> bool:
+    def starts_line(self, place: int) -> bool:
         return place == self._paragraph(place)[0] or self.words[place - 1] in ".!?>"
 
     def _paragraph(self, place: int) -> Span:

@@ -13,7 +13,7 @@ from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable, per_table
 from coref_transforms.knowledge.cast import CONSTANT, cast_of
 from coref_transforms.knowledge.dialogue import has_paragraphs, is_called, turns_of
-from coref_transforms.knowledge.letters import Message, find_messages
+from coref_transforms.knowledge.letters import Message, find_byline, find_messages
 from coref_transforms.knowledge.spans import mention_at
 from coref_transforms.knowledge.speakers import attributions
 from coref_transforms.names.spelling import name_key
@@ -127,12 +127,14 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
 
 
 def state_narrator(table: MentionTable, facts: Facts) -> None:
-    """The narrator is no other speaker, and bears a name that only others use, in calling."""
+    """The narrator is no other speaker. A byline names them, or a call that they answer."""
     says_i = np.flatnonzero((table.pronoun == Pronoun.ME) & (table.quote < 0))
-    turns = turns_of(table)
-    if not len(says_i) or not turns or table.analysis.speaker_names or _messages(table):
+    if not len(says_i) or table.analysis.speaker_names or _messages(table):
         return
-    narrator = facts.group(int(says_i[0]))
+    byline = find_byline(table.analysis)
+    if byline and (author := mention_at(table, byline)) >= 0:
+        facts.tie(author, int(says_i[0]), "Narrator")
+    narrator, turns = facts.group(int(says_i[0])), turns_of(table)
     tags = [each.subject for each in turns if each.subject >= 0]
     facts.separate([narrator], [row for row in tags if table.person[row] == Person.THIRD])
     narrated = {facts.group(row) for row in np.flatnonzero(table.is_name & (table.quote < 0))}
