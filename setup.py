@@ -78,6 +78,7 @@ setup(
         "test": [
             *DOCUMENTS,
             *RECIPES,
+            "duckdb>=1.1",
             "hypothesis>=6.100",
             "ipython>=8",
             "langchain-text-splitters>=0.3",

@@ -15,11 +15,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import large_corpus
 from common import (
     COREFBEAM,
-    different_texts,
     make_parser,
-    measure,
     print_table,
     read_lines,
     read_report,
@@ -35,17 +34,14 @@ from schemas.annotation import Annotation
 from schemas.linking import LinkedMention
 
 _PAIRS = 150
-_SHORT_ARTICLES = 400
 _FULL_NAME = re.compile(r"([A-Z][a-z]+) ([A-Z][a-z]{2,})")
 
 
 def annotated(folder: Path, documents: Iterable[dict]) -> Path:
-    """The archive. Its cost is kept beside it."""
     if not (folder / "report.json").exists():
         source = folder.with_suffix(".jsonl")
         source.write_text("".join(json.dumps(each) + "\n" for each in documents))
-        run = measure([*COREFBEAM, "annotate", source, "-o", folder, "--workers", 1])
-        folder.with_suffix(".cost").write_text(str(run.processor_seconds))
+        large_corpus.run([*COREFBEAM, "annotate", source, "-o", folder])
     return folder
 
 
@@ -153,27 +149,24 @@ def pairs_of(people: list[Bearer], others: list[Bearer], most: int) -> list[tupl
 
 
 def namesakes(data: Path, work: Path) -> None:
-    articles = read_lines(data / "text/more/encyclopedia-short.jsonl.gz")[:_SHORT_ARTICLES]
-    news = read_lines(data / "text/wikinews.jsonl")
+    """How often two bearers of one name stay apart, and what that costs one who is in two texts."""
+    archive = annotated(work / "wikinews", read_lines(data / "text/wikinews.jsonl"))
+    annotations = sorted(read_output(archive), key=lambda each: each.id)
+    people = list(bearers(annotations, "person"))
+    firms = [each for each in bearers(annotations, "organization") if not gender(each.name)]
     rows = []
-    for genre, documents in (("wikinews", news), ("articles", articles)):
-        archive = annotated(work / genre, documents)
-        annotations = sorted(read_output(archive), key=lambda each: each.id)
-        people = list(bearers(annotations, "person"))
-        firms = [each for each in bearers(annotations, "organization") if not gender(each.name)]
-        for what, others, most in (("people", people, _PAIRS), ("person-firm", firms, _PAIRS // 3)):
-            pairs = pairs_of(people, others, most)
-            texts = [{"id": each.document, "text": each.text} for pair in pairs for each in pair]
-            linked = Linked(annotated(work / f"{genre}-{what}", texts))
-            rows.append([genre, what, *_share(pairs, linked, should_join=False)])
+    for what, others, most in (("people", people, _PAIRS), ("person-firm", firms, _PAIRS // 3)):
+        pairs = pairs_of(people, others, most)
+        texts = [{"id": each.document, "text": each.text} for pair in pairs for each in pair]
+        linked = Linked(annotated(work / f"wikinews-{what}", texts))
+        rows.append([f"{what}: apart", *_share(pairs, linked, should_join=False)])
 
-        by_name = defaultdict(list)
-        for person in people:
-            by_name[person.name].append(person)
-        same = [(each[0], each[1]) for each in by_name.values() if each[1:]]
-        if len(same) >= _PAIRS // 10:
-            rows.append([genre, "one person", *_share(same, Linked(archive), should_join=True)])
-    print_table("One name in two documents", ["texts", "bearers", "pairs", "right, %"], rows)
+    by_name = defaultdict(list)
+    for person in people:
+        by_name[person.name].append(person)
+    same = [(each[0], each[1]) for each in by_name.values() if each[1:]]
+    rows.append(["one person: joined", *_share(same, Linked(archive), should_join=True)])
+    print_table("One name in two news items", ["bearers", "pairs", "%"], rows)
 
 
 def _share(pairs: list[tuple[Bearer, Bearer]], linked: Linked, should_join: bool) -> list[object]:
@@ -184,24 +177,25 @@ def _share(pairs: list[tuple[Bearer, Bearer]], linked: Linked, should_join: bool
 
 
 def scale(data: Path, work: Path, sizes: Sequence[int], largest: int) -> None:
-    """Each size adds an archive to those of the one before."""
-    documents, words, archives, rows = iter(different_texts(data)), 0, [], []
+    rows = []
     for size in sizes:
-        added = []
-        while words < size and (document := next(documents, None)):
-            added.append(document)
-            words += len(document["text"].split())
-        archives.append(annotated(work / f"words-{size}", added))
-        annotating = sum(float(each.with_suffix(".cost").read_text()) for each in archives)
+        archive, annotating = large_corpus.annotated(data, work, size)
         output = work / f"linked-{size}"
-        run = measure([*COREFBEAM, "link", *archives, "-o", output, "--overwrite", "--workers", 1])
-        entities = read_report(output)["counts"]["entities"]
-        share = 100 * run.processor_seconds / annotating
-        rows.append(
-            [words, entities, annotating, run.processor_seconds, share, round(run.megabytes)]
-        )
-    header = ["words", "entities", "annotate, s", "link, s", "link, % of annotate", "peak, MB"]
-    print_table("Processor time with one worker, start-up included", header, rows)
+        command = [*COREFBEAM, "link", archive, "-o", output, "--overwrite"]
+        for workers, flags in (("1", ["--workers", 1]), ("default", [])):
+            cost = large_corpus.run([*command, *flags])
+            rows.append(
+                [
+                    *(size, read_report(output)["counts"]["entities"], workers),
+                    *(cost.seconds, 100 * cost.seconds / annotating.seconds),
+                    cost.processor_seconds,
+                    100 * cost.processor_seconds / annotating.processor_seconds,
+                    round(cost.megabytes),
+                ]
+            )
+    times = ["seconds", "% of annotate", "processor seconds", "% of annotate"]
+    header = ["words", "entities", "workers", *times, "largest process, MB"]
+    print_table("Start-up included; annotate has two workers", header, rows)
     print_table(
         "The largest entities",
         ["name", "type", "documents", "mentions", "aliases"],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -73,7 +74,7 @@ class LinkEntities(LinkTasks):
         earlier: Location | None = None,
         overwrite: bool = False,
     ) -> None:
-        several = [archives] if isinstance(archives, Location) else list(archives)
+        several = [archives] if isinstance(archives, str | os.PathLike) else list(archives)
         super().__init__(*plan(several, output, aliases, earlier, overwrite))
 
 

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 # Names / adjectives / capital, each as a name's key. The first name stands for the country.
 _TABLE = """
+africa/african/; asia/asian/; europe/european/; latin america/latin american/
+north america/north american/; south america/south american/
 afghanistan/afghan/kabul; albania/albanian/tirana; algeria/algerian/algiers; angola/angolan/luanda
 argentina/argentine,argentinian/buenos aires; armenia/armenian/yerevan; austria/austrian/vienna
 australia/australian/canberra; azerbaijan/azerbaijani/baku; bahrain/bahraini/manama
@@ -21,7 +23,7 @@ czech republic,czechia/czech/prague; denmark/danish/copenhagen; dominican republ
 democratic republic of the congo,democratic republic of congo,dr congo/congolese/kinshasa
 east timor,timor leste/timorese/dili; ecuador/ecuadorian/quito; egypt/egyptian/cairo
 el salvador/salvadoran/; england/english/; eritrea/eritrean/asmara; estonia/estonian/tallinn
-ethiopia/ethiopian/addis ababa; europe/european/; fiji/fijian/suva; finland/finnish/helsinki
+ethiopia/ethiopian/addis ababa; fiji/fijian/suva; finland/finnish/helsinki
 france/french/paris; germany/german/berlin; ghana/ghanaian/accra; greece/greek/athens
 guatemala/guatemalan/; haiti/haitian/; honduras/honduran/; hong kong//; hungary/hungarian/budapest
 iceland/icelandic/reykjavik; india/indian/new delhi; indonesia/indonesian/jakarta
@@ -74,7 +76,6 @@ _ROWS = [
 ]
 COUNTRIES = {name: names[0] for names, _, _ in _ROWS for name in names}
 NATIONALITIES = {word: names[0] for names, words, _ in _ROWS for word in words if word}
-CAPITALS = {capital: names[0] for names, _, (capital,) in _ROWS if capital}
 
 HOMES = (
     COUNTRIES
@@ -83,6 +84,9 @@ HOMES = (
     | {"dc": "united states/dc"}
 )
 """Where a name, an adjective or a region puts something: "canada", or "canada/ontario"."""
+
+CAPITALS = {capital: HOMES[names[0]] for names, _, (capital,) in _ROWS if capital}
+CONTINENTS = frozenset("africa,asia,europe,latin america,north america,south america".split(","))
 
 
 def country_of(home: str) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 
 from coref_transforms.linking.spotting import Run, one_of
 from coref_transforms.linking.tokens import Tokens
+from coref_transforms.linking.vocabulary import OFFICES, OFFICES_AS_SURNAMES
 from schemas.analysis import RELATION, RELATIONS, TAG, TAGS
 
 
@@ -20,6 +21,7 @@ _MODIFIERS = _NOUNS | _tags("JJ JJS JJR CD HYPH POS")
 _DETERMINERS = _tags("DT PRP$")
 _CLINGING = _tags("HYPH POS")
 _WITHIN_A_PHRASE = _MODIFIERS | _DETERMINERS | _tags("IN CC")
+_OFFICES = {word.title() for word in OFFICES - OFFICES_AS_SURNAMES} | {"CEO", "CFO", "MP"}
 _LONGEST = 8  # tokens on each side of the noun
 _LONGEST_LIFE = 14  # tokens from a name to the year of birth
 _DASHES = frozenset("- – — --".split())
@@ -36,7 +38,8 @@ class Describer:
         self._tokens, self._words, self._tags = tokens, tokens.words, tokens.lists.tags
         self._sentences = tokens.sentences
         heads, relations = tokens.heads, tokens.relations
-        is_noun = one_of(tokens.tags, TAGS, "NN")
+        # A capital makes a proper noun of "the Police Chief".
+        is_noun = one_of(tokens.tags, TAGS, "NN") | np.isin(tokens.codes, _codes(tokens, _OFFICES))
         self._apposed = _by_head(heads, is_noun & (relations == RELATION["appos"]))
         with_copula = np.zeros(len(heads) + 1, bool)
         with_copula[heads[relations == RELATION["cop"]]] = True
@@ -61,7 +64,8 @@ class Describer:
         if run.end < noun <= run.end + _LONGEST and self._words[run.end] == ",":
             return self._around(noun, run.end + 1, len(tags))
         noun = self.labels.get(run.head, start)
-        if noun < start and tags[noun] == TAG["NN"]:
+        is_office = is_person and self._words[noun] in _OFFICES
+        if noun < start and (tags[noun] == TAG["NN"] or is_office):
             span = self._around(noun, 0, start)
             if start - span.end <= 1:
                 return span

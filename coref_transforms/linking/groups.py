@@ -21,15 +21,16 @@ _PERSON_AND_THING = (2.5, 4.5, 12.0)
 _PLACE_AND_THING = (1.5, 3.5, 7.0)
 _FIRM_AND_THING = (0.5, 1.5, 3.0)
 _SURE_BY_NUMBERS = 3  # documents, which make a kind as sure as repeats in one do
+# That does not hold for people: the encoder takes the same firm for one again and again.
 
 _OTHER_HOME_OF_THING = 9.0
 _OTHER_GENDER = 6.0
 _OTHER_BIRTH, _SAME_BIRTH = 9.0, 4.0
 _OTHER_HOME, _SAME_HOME = 3.5, 0.5
 _OTHER_FIELD, _SAME_FIELD = 3.5, 1.0
-_FIELD_OFF_TOPIC = 0.5
+_FIELD_OFF_TOPIC = 1.0
 _OTHER_TOPIC, _SAME_TOPIC = 1.0, 0.5
-_OTHER_SETTING = 1.0
+_OTHER_SETTING, _OTHER_ROLE = 1.5, 1.5
 _NO_SHARED_NAME = 1.5
 _SHARED = {
     profiles.NAME: 1.5,
@@ -68,6 +69,7 @@ class Group:
     form: str
     traits: dict[str, set[str]] = field(default_factory=dict)
     context: set[str] = field(default_factory=set)
+    marks: set[str] = field(default_factory=set)  # the kinds of words in the context
 
     @classmethod
     def of(cls, profile: Profile, context: str, member: Member) -> Group:
@@ -76,6 +78,7 @@ class Group:
             for name in ("home", "gender", "born", "field", "topic")
             if (value := getattr(profile, name))
         }
+        clues = set(context.split("|")) if context else set()
         return cls(
             [member],
             member.documents,
@@ -85,7 +88,8 @@ class Group:
             profile.listed,
             profile.form,
             traits,
-            set(context.split("|")) if context else set(),
+            clues,
+            {clue[0] for clue in clues},
         )
 
     @property
@@ -107,6 +111,7 @@ class Group:
         for name, values in other.traits.items():
             self.traits.setdefault(name, set()).update(values)
         self.context |= other.context
+        self.marks |= other.marks
 
 
 def probability(odds: float) -> float:
@@ -129,17 +134,19 @@ def evidence(one: Group, other: Group) -> float:
         return odds - _OTHER_HOME_OF_THING * bool(is_home_known and not is_at_home)
     if is_home_known:
         odds += _SAME_HOME if is_at_home else -_OTHER_HOME
-    if not any(clue[0] in (profiles.NAME, profiles.TOWN) for clue in shared):
+    marks = {clue[0] for clue in shared}
+    if marks.isdisjoint((profiles.NAME, profiles.TOWN)):
         odds -= _NO_SHARED_NAME
-    if not any(clue[0] in (profiles.SETTING, profiles.COUNTRY) for clue in shared):
-        odds -= _OTHER_SETTING * (_has_setting(one) and _has_setting(other))
+        odds -= _OTHER_ROLE * (profiles.ROLE in (one.marks & other.marks) - marks)
+    if marks.isdisjoint((profiles.SETTING, profiles.COUNTRY)):
+        odds -= _OTHER_SETTING * (profiles.SETTING in one.marks & other.marks)
     return odds + _of_people(one.traits, other.traits)
 
 
 def _kinds_apart(one: Group, other: Group) -> float:
     kinds = one.kind, other.kind
     sureness = min(
-        max(each.kinds[kind], each.documents >= _SURE_BY_NUMBERS)
+        max(each.kinds[kind], each.documents >= _SURE_BY_NUMBERS and kind != PERSON)
         for each, kind in zip((one, other), kinds, strict=True)
     )
     if PERSON in kinds:
@@ -149,10 +156,6 @@ def _kinds_apart(one: Group, other: Group) -> float:
     return _FIRM_AND_THING[sureness] if ORGANIZATION in kinds else 0.0
 
 
-def _has_setting(group: Group) -> bool:
-    return any(clue[0] == profiles.SETTING for clue in group.context)
-
-
 def _of_people(one: dict[str, set[str]], other: dict[str, set[str]]) -> float:
     def by(trait: str, same: float, different: float) -> float:
         if trait not in one or trait not in other:
@@ -160,8 +163,10 @@ def _of_people(one: dict[str, set[str]], other: dict[str, set[str]]) -> float:
         return -different if one[trait].isdisjoint(other[trait]) else same
 
     odds = by("gender", 0, _OTHER_GENDER) + by("born", _SAME_BIRTH, _OTHER_BIRTH)
-    odds += by("topic", _SAME_TOPIC, _OTHER_TOPIC)
     fields, its_fields = one.get("field", set()), other.get("field", set())
+    # A politician in a report of a trial may be the one in a report of an election.
+    is_on_topic = fields & other.get("topic", set()) or its_fields & one.get("topic", set())
+    odds += by("topic", _SAME_TOPIC, 0 if is_on_topic else _OTHER_TOPIC)
     is_kindred = any(frozenset((a, b)) in _KINDRED for a in fields for b in its_fields)
     odds += by("field", _SAME_FIELD, _OTHER_FIELD / (1 + is_kindred))
     if bool(fields) != bool(its_fields):

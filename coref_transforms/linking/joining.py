@@ -66,6 +66,8 @@ def offers(group: Group, entity: int) -> Iterator[Offer]:
     for key in group.keys:
         if kind == PERSON:
             family = person_name(key).family
+            if gender := person_name(key).gender:  # so that "Mrs Lee" does not take Tom Lee's
+                group.traits.setdefault("gender", {str(gender)})
             found[family] = _SURNAME + _FOR_COMMON_LONE_NAME * (family in COMMON_SURNAMES), False, 0
             continue
         if kind == ORGANIZATION:
@@ -95,8 +97,24 @@ def join_lone_names(groups: list[Group], made: list[Offer]) -> list[tuple[Group,
             taken[offer.entity].absorb(group, confidence)
         else:
             group.members[0].confidence, taken[offer.entity] = confidence, group
-    alone = [(group, None) for group in _easy_first(left, _same_name)]
+    alone = [(g, None) for g in _easy_first(left, _same_name) if not _follows(g, taken.values())]
     return [*((group, entity) for entity, group in taken.items()), *alone]
+
+
+def _follows(group: Group, taken: Iterable[Group]) -> bool:
+    """Join it to a larger group that took a thing's offer, if that is the only one to fit.
+
+    So the few documents that give a firm's name another type go the way of the many.
+    """
+    fitting = [
+        (odds, each)
+        for each in taken
+        if each.kind != PERSON and (odds := _odds(each, group, _same_name)) > 0
+    ]
+    if group.listed or len(fitting) != 1 or fitting[0][1].documents < group.documents:
+        return False
+    fitting[0][1].absorb(group, probability(fitting[0][0]))
+    return True
 
 
 def _best_offer(group: Group, made: list[Offer], documents: int) -> tuple[Offer | None, float]:

@@ -29,6 +29,7 @@ _SOLE_BEARER, _BY_CHAIN, _NEAREST = 0.95, 0.9, 0.6  # the confidence of each cho
 _PREPOSITIONS = frozenset(["of", "on", "for"])
 _NUMERAL = re.compile(r" [ivx]+$")
 _KINDS_OF_TOWN = ("city", "town", "village", "township", "island")
+_BEFORE_PLACES = ("lake", "mount", "mt", "river")
 _MOST_BEARERS = 20  # of one short name, so that a list of a thousand Smiths takes linear time
 
 
@@ -156,7 +157,7 @@ class _Cast:
             each
             for each in index[key]
             if each in self._referents
-            and (UNLISTED in (use.listed, each.listed) or use.listed == each.listed)
+            and _aliases_allow(use, each)
             and (not use.home or not each.home or are_same_home(use.home, each.home))
         ]
 
@@ -165,7 +166,7 @@ class _Cast:
         first, full = uses[0], bearer.name.key
         if first.key == full:
             return True
-        if first.key in HOMES or (first.home and not bearer.home):
+        if first.key in HOMES or full in HOMES or (first.home and not bearer.home):
             return False
         if stem(first.key) == stem(full):
             return kind != PLACE or bearer.kind == PLACE
@@ -178,8 +179,10 @@ class _Cast:
         )
         is_common = bool(first.thing and first.thing.is_common)
         if full.endswith(f" {first.key}") and _PREPOSITIONS.isdisjoint(full.split()):
+            if is_chained and kind == bearer.kind == PLACE:  # but Sydney is not North Sydney
+                return is_common or full.removesuffix(f" {first.key}") in _BEFORE_PLACES
             if is_chained:
-                return kind == bearer.kind or PLACE not in (kind, bearer.kind)
+                return PLACE not in (kind, bearer.kind)
             if is_common or not first.key.replace(" ", "").isalpha():
                 return is_later and first.key != "house"
             return is_later and kind == bearer.kind == ORGANIZATION
@@ -253,6 +256,18 @@ class _Cast:
             bearers = index.setdefault(key, [])
             if len(bearers) < _MOST_BEARERS and referent not in bearers:
                 bearers.append(referent)
+
+
+def _aliases_allow(use: Use, bearer: Referent) -> bool:
+    """If the user's "Bush" is George Bush, then a document's Jeb Bush does not become him."""
+    if use.listed in (UNLISTED, bearer.listed):
+        return True
+    if bearer.listed != UNLISTED:
+        return False
+    name = bearer.name.key
+    if bearer.kind == PERSON and use.listed_keys:
+        return any(fitting_names(key, name) for key in use.listed_keys)
+    return not use.listed_keys or stem(name) in map(stem, (use.key, *use.listed_keys))
 
 
 def _is_usual_name(shorter: str, longer: str) -> bool:

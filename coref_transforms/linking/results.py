@@ -138,10 +138,11 @@ def _by_count(counts: dict[str, int]) -> list[str]:
 
 def _best_name(counts: dict[str, int], kind: str) -> str:
     """The one that most documents use, unless it is only a surname or an acronym."""
-    best, *others = _by_count(counts)
-    if others and " " not in best and (kind == PERSON or is_abbreviation(best)):
-        return next((name for name in others if " " in name), best)
-    return best
+    best, *others = sorted(counts, key=lambda name: (-counts[name], " " not in name, name))
+    full = [name for name in others if " " in name]
+    if " " in best or not (kind == PERSON or is_abbreviation(best)):
+        return best
+    return next((name for name in full if kind == PERSON or best not in name.split()), best)
 
 
 def _best_descriptions(counts: dict[str, int]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,13 @@ from coref_transforms.features.categories import Gender
 from coref_transforms.features.pronouns import PRONOUNS
 from coref_transforms.linking import profiles
 from coref_transforms.linking import vocabulary as words_for
-from coref_transforms.linking.countries import COUNTRIES, HOMES, NATIONALITIES, country_of
+from coref_transforms.linking.countries import (
+    CONTINENTS,
+    COUNTRIES,
+    HOMES,
+    NATIONALITIES,
+    country_of,
+)
 from coref_transforms.linking.descriptions import Describer
 from coref_transforms.linking.profiles import GUESSED, REPEATED, TOLD, Profile
 from coref_transforms.linking.referents import Referent, find_referents
@@ -28,14 +35,20 @@ from coref_transforms.linking.spellings import (
 )
 from coref_transforms.linking.spotting import find_runs, topics, word_flags
 from coref_transforms.linking.tokens import ChainMention, Tokens
+from coref_transforms.linking.usage import speaks_of_a_firm
 from coref_transforms.linking.uses import UNLISTED, Use, find_uses
 from coref_transforms.names import Aliases
 
 _LEADING_NAMES = 6  # of a document, which are in the context of all its referents
 _NEIGHBOURS = 3  # on each side of a person's first use
 _MOST_DESCRIBED = 8  # uses of a referent, the first ones
+_SURELY_A_PERSON = 3  # pronouns and descriptions
 _MIXED_CHAIN = 0.6  # the confidence that a pronoun means the last name of a chain that has several
 _OF_PEOPLE = {*"he him his she her i".split(), *words_for.ROLES, *words_for.OFFICES}
+_ORIGINS = {
+    word: home for word, home in (COUNTRIES | NATIONALITIES).items() if home not in CONTINENTS
+}
+_COURTESIES = {profiles.ROLE + each for each in words_for.COURTESIES}
 _KIND_OF_NOUN = dict.fromkeys(words_for.FIRM_NOUNS, ORGANIZATION)
 _KIND_OF_NOUN |= dict.fromkeys(words_for.PLACE_NOUNS, PLACE)
 
@@ -86,7 +99,8 @@ class _Document:
         topic: str,
     ) -> None:
         self._words, self._lists, self._text = tokens.words, tokens.lists, tokens.texts[number]
-        self._describer, self._topic = describer, topic
+        self._tokens, self._describer, self._topic = tokens, describer, topic
+        self._firms = {r.name.key for r in referents if r.name.thing and r.name.thing.is_firm}
         self._referents = sorted(referents, key=lambda each: each.uses[0].start)
         self._clues = list(map(_clue, self._referents))
         by_weight = sorted(range(len(referents)), key=lambda n: -len(self._referents[n].uses))
@@ -94,7 +108,7 @@ class _Document:
 
         countries = Counter[str]()
         for each in self._referents:
-            if home := each.home or HOMES.get(each.name.key):
+            if (home := each.home or HOMES.get(each.name.key)) and home not in CONTINENTS:
                 countries[country_of(home)] += len(each.uses)
         self._setting = countries.most_common(1)[0][0] if countries else ""
         if self._setting:
@@ -159,22 +173,35 @@ class _Document:
         ]
         nouns = [plain(self._words[span.noun]) for span in spans]
         heads = [plain(self._words[m.head]) for m, sure in followers if sure > _MIXED_CHAIN]
-        if is_person and _is_called_a_firm(referent, nouns + heads):
-            is_person, referent.kind = False, ORGANIZATION
+        if is_person and self._is_a_firm(referent, nouns + heads):
+            is_person, referent.kind, heads = False, ORGANIZATION, ["firm"]
         if is_person:
             spans = [
                 span for span, noun in zip(spans, nouns, strict=True) if noun in person_nouns()
             ]
             said = [plain(word) for start, end, _ in spans for word in self._words[start:end]]
             profile, context = self._person(number, referent, said, heads)
+            context += [profiles.ROLE + plain(self._words[span.noun]) for span in spans]
         else:
             profile, context = self._thing(referent, nouns + heads)
         descriptions = list(dict.fromkeys(self._written(start, end) for start, end, _ in spans))
         own = self._clues[number]
-        clues = "|".join(sorted({clue for clue in context if clue != own}))
+        clues = "|".join(sorted(set(context) - _COURTESIES - {own}))
         return Sighting(
             profile, clues, self._written(name.start, name.run.end), descriptions, mentions
         )
+
+    def _is_a_firm(self, referent: Referent, nouns: list[str]) -> bool:
+        """The encoder takes many for people, as in "the airline Aer Lingus"."""
+        uses = referent.uses[:_MOST_DESCRIBED]
+        if any(use.person and use.person.titles for use in referent.uses):
+            return False
+        of_people = sum(noun in _OF_PEOPLE for noun in nouns)
+        if of_people >= _SURELY_A_PERSON:
+            return False
+        of_firms = sum(noun in words_for.FIRM_NOUNS for noun in nouns)
+        of_firms += sum(speaks_of_a_firm(self._tokens, use.run) for use in uses)
+        return of_firms + (referent.name.key in self._firms) > of_people
 
     def _person(
         self, number: int, referent: Referent, said: list[str], heads: list[str]
@@ -186,25 +213,30 @@ class _Document:
             referent.gender or Gender.MALE * (men > 2 * women) or Gender.FEMALE * (women > 2 * men)
         )
         roles = [word for word in (*said, *heads) if word in words_for.ROLES]
-        fields = sorted({words_for.ROLES[role] for role in roles})
+        fields = {words_for.ROLES[role] for role in roles}
+        fields |= {words_for.TRADES[word] for word in said if word in words_for.TRADES}
         offices = [word for word in said if word in words_for.OFFICES]
         is_known = " " in key and person_name(key).gender
+        pairs = map(" ".join, pairwise(said))
+        home = next((_ORIGINS[each] for each in (*pairs, *said) if each in _ORIGINS), "")
+        if "president" in said and not fields and (home or len(set(said)) == 1):
+            fields.add("politics")
         profile = Profile(
             key,
             PERSON,
             TOLD if gender or roles or offices else REPEATED if is_known else GUESSED,
-            next((NATIONALITIES[word] for word in said if word in NATIONALITIES), ""),
+            home,
             _listed(referent),
             "",
             " ".join(sorted(referent.short_names.difference(key.split()))),
             str(gender or ""),
             next(filter(None, (self._describer.birth_year(use.run) for use in uses)), ""),
-            " ".join(fields),
+            " ".join(sorted(fields)),
             self._topic,
         )
         near = self._clues[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]
-        roles += [office for office in offices if office not in words_for.COURTESIES]
-        return profile, [*self._leading, *near, *(profiles.ROLE + each for each in roles)]
+        near += [profiles.COUNTRY + home] * bool(home)
+        return profile, [*self._leading, *near, *(profiles.ROLE + each for each in roles + offices)]
 
     def _thing(self, referent: Referent, nouns: list[str]) -> tuple[Profile, list[str]]:
         key, kind, uses = referent.name.key, referent.kind, referent.uses
@@ -234,13 +266,6 @@ class _Document:
     def _written(self, start: int, end: int) -> str:
         text = self._text[self._lists.starts[start] : self._lists.ends[end - 1]]
         return " ".join(text.split()) if end > start + 1 else text
-
-
-def _is_called_a_firm(referent: Referent, nouns: list[str]) -> bool:
-    """As in "the airline Aer Lingus", which the encoder may take for a person."""
-    if words_for.FIRM_NOUNS.isdisjoint(nouns) or not _OF_PEOPLE.isdisjoint(nouns):
-        return False
-    return not any(use.person and use.person.titles for use in referent.uses)
 
 
 def _listed(referent: Referent) -> str:

@@ -17,9 +17,14 @@ from coref_transforms.features.person_names import (
     names_conflict,
 )
 from coref_transforms.linking import vocabulary as words_for
-from coref_transforms.linking.countries import COUNTRIES, HOMES, NATIONALITIES
+from coref_transforms.linking.countries import CONTINENTS, COUNTRIES, HOMES, NATIONALITIES
 from coref_transforms.models.description import BUNDLED_MODEL, LEXICONS
-from coref_transforms.names.spelling import is_abbreviation, name_words, without_company_suffix
+from coref_transforms.names.spelling import (
+    COMPANY_SUFFIXES,
+    is_abbreviation,
+    name_words,
+    without_company_suffix,
+)
 
 Words = tuple[str, ...]
 
@@ -33,6 +38,9 @@ _NEVER_SURNAMES = _FIRM_WORDS - {"church", "court", "bank"} | {"electric", "coun
 _LEADS = (
     words_for.OFFICES | words_for.BEFORE_OFFICES | NATIONALITIES.keys() | {*words_for.ROLES, "jr"}
 )
+_BEFORE_NAMES = (
+    words_for.COMMON_NOUNS | words_for.BODIES | words_for.PORTFOLIOS | COMPANY_SUFFIXES | {"for"}
+) - {"ab", "hall", "north", "park", "sa", "west"}
 _MODEL = re.compile(r"(?=.{4})[a-z]+\d\w*")  # such as A380. A4 is too many things
 _SMALL_WORDS = frozenset("of for on the de".split())
 _STORMS = frozenset("cyclone hurricane storm tropical typhoon".split())
@@ -101,6 +109,10 @@ def as_thing(tokens: Words, starts_with_adjective: bool = False) -> Thing | None
         words = written
     is_acronym = is_abbreviation(tokens[-1]) and tokens[-1].rstrip("s").isupper()
     home, words = _without_country(words, starts_with_adjective, is_acronym and not is_firm)
+    if words[1:] and words[-2:] == ["international", "airport"] != words:
+        del words[-2]
+    if _MODEL.fullmatch(words[-1]):
+        words[-1] = words[-1].removesuffix("s")
     if len(words) > 2 and words[0] in ("department", "ministry") and words[1] in ("of", "for"):
         words = [*words[2 + (words[2] == "the") :], words[0]]
     head = words[words.index("of") - 1] if "of" in words else words[-1]
@@ -122,7 +134,9 @@ def as_thing(tokens: Words, starts_with_adjective: bool = False) -> Thing | None
 def _is_common(word: str) -> bool:
     return (
         word in words_for.COMMON_NOUNS
-        or word in words_for.OFFICES
+        or word in words_for.VAGUE_WORDS
+        or word.removesuffix("s") in words_for.OFFICES
+        or word in GENERATIONS
         or word.isdigit()
         or not word[1:]
     )
@@ -143,7 +157,7 @@ def _without_country(
         else:
             is_usual = prefix in COUNTRIES and country in _USUAL_PREFIXES
             is_apart = is_usual or is_adjective or not words_for.NATIONAL_BODIES.isdisjoint(rest)
-        return (country, rest) if is_apart and country != "europe" else ("", words)
+        return (country, rest) if is_apart and country not in CONTINENTS else ("", words)
     return "", words
 
 
@@ -176,6 +190,7 @@ def as_person(tokens: Words) -> Person | None:
             start += 1
     while start < last and _is_lead(words[start], last - start):
         start += 1
+    start = _after_common_words(words, start, last)
     employer = offices[0] if offices else 0
     while employer and (words[employer - 1] in words_for.BEFORE_OFFICES or not words[employer - 1]):
         if words[employer - 1] == "house" and employer > 1:
@@ -185,6 +200,19 @@ def as_person(tokens: Words) -> Person | None:
     gender = next((TITLES[title] for title in reversed(titles) if TITLES.get(title)), 0)
     key = key_of(tokens[start:]) if start <= last else ""
     return None if "of" in key.split() else Person(key, start, employer, gender, titles)
+
+
+def _after_common_words(words: list[str], start: int, last: int) -> int:
+    """Where the name begins in "Air Force Ann Lee" and "Mission Specialists Ann Lee"."""
+    if last - start < 2 or words[start] in first_names():
+        return start
+    for place in range(start + 1, last):
+        if words[place] in first_names() and words[place] not in _BEFORE_NAMES:
+            before = words[place - 1].removesuffix("s")
+            if before in _LEADS or before in person_nouns():
+                return place
+            return start if _BEFORE_NAMES.isdisjoint(words[start:place]) else place
+    return start
 
 
 def _is_surname(office: str, before: str) -> bool:
@@ -231,10 +259,10 @@ def stem(key: str) -> str:
     """What is left of a thing's name without its line of business; of a model's, its number."""
     words = key.split()
     if _MODEL.fullmatch(words[-1]):
-        return words[-1].removesuffix("s")
+        return words[-1]
     if not words[-1].isalpha():
         return key.removesuffix("s")
-    while words[1:] and words[-1] in words_for.LINES_OF_BUSINESS:
+    while words[1:] and (words[-1] in words_for.LINES_OF_BUSINESS or words[-1] == "index"):
         words.pop()
     shorter = " ".join(words)
     is_vague = shorter in HOMES or shorter in words_for.VAGUE_STEMS or words[-1] in ("of", "&")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -58,6 +59,7 @@ _FLAGGED = (
 _FIELDS = sorted(set(words_for.TOPICS.values()))
 _FIELD_SHIFT = 20
 _LEAST_TOPIC_WORDS = 2
+_MODEL_NUMBER = re.compile(r"\d{1,4}|\d{3}s|[A-Z]\d{2,4}s?")
 _LONGEST_NAME = 14  # tokens. Longer runs are lists or headlines
 _PERSON = ENTITY_TYPE["person"]
 
@@ -89,7 +91,7 @@ def _flags(word: str) -> int:
     if word.isalpha():
         return flags | _listed_flags().get(word.lower(), 0) | _NUMBER * (word in ("II", "III"))
     key = plain(word)
-    flags |= _listed_flags().get(key, 0) | _NUMBER * (word.isdigit() and len(word) <= 4)
+    flags |= _listed_flags().get(key, 0) | _NUMBER * bool(_MODEL_NUMBER.fullmatch(word))
     return flags | _NEVER * (key in ("", "&") or not set(word).isdisjoint("$@/€£"))
 
 

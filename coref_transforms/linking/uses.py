@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ from coref_transforms.linking.spellings import (
 )
 from coref_transforms.linking.spotting import Run
 from coref_transforms.linking.tokens import ChainMention, Tokens
-from coref_transforms.names import Aliases
+from coref_transforms.linking.vocabulary import VAGUE_WORDS
+from coref_transforms.names import Aliases, Entity
 from coref_transforms.names.spelling import name_words, without_company_suffix
 from schemas.analysis import ENTITY_TYPE, RELATION, TAG
 from schemas.document import Span
@@ -50,6 +52,7 @@ class Use:
     thing: Thing | None
     home: str
     listed: int = UNLISTED  # its entity's number in the user's aliases
+    listed_keys: tuple[str, ...] = ()  # of that entity's full names
     mention: ChainMention | None = None
     chain: int = -1
     is_in_headline: bool = False
@@ -97,8 +100,13 @@ def find_uses(
         kinds = (int(tokens.types[each.head]) for each in inner)
         runs = [Run(*each[2:5], kind, kind) for each, kind in zip(inner, kinds, strict=True)]
         _find_mentions(tokens, more := _read_runs(tokens, runs, types, aliases), inner)
-        uses += more
+        # The "Space" of "Space Shuttle" may have a chain, but it never stands alone.
+        whole = {use.key for use in uses}
+        uses += [u for u in more if u.key in whole or u.key in HOMES or u.listed != UNLISTED]
     uses.sort(key=lambda use: use.start)
+    for use in uses:
+        if aliases and use.listed != UNLISTED:
+            use.listed_keys = _full_keys(aliases.entities[use.listed])
     for use in takewhile(lambda use: use.start < first + _LONGEST_HEADLINE, uses):
         use.is_in_headline = tokens.sentences[use.start] == tokens.sentences[first]
     return uses, list(_equations(uses, definitions))
@@ -158,7 +166,7 @@ def _person(words: Words, runs: list[Run], thing: Thing | None) -> Person | None
     if not person or (thing and thing.is_firm):
         return None
     if not words[1:]:
-        return person if person.key else None
+        return person if person.key and not (thing and thing.key in VAGUE_WORDS) else None
     is_likely = bool(person.titles) or person.key.partition(" ")[0] in first_names()
     if thing and thing.kind and not (is_likely and votes == len(runs)):
         return None
@@ -176,6 +184,12 @@ def _listed(words: Words, person: Person | None, aliases: Aliases) -> int:
             if number is not None and not is_wife:
                 return number
     return UNLISTED
+
+
+@lru_cache(maxsize=1 << 12)
+def _full_keys(entity: Entity) -> tuple[str, ...]:
+    keys = (key_of(tuple(name.split())) for name in (entity.name, *entity.aliases))
+    return tuple(key for key in keys if " " in key)
 
 
 def _home(tokens: Tokens, run: Run, thing: Thing) -> str:
@@ -229,10 +243,13 @@ def _find_mentions(
 
 
 def _equations(uses: list[Use], definitions: list[Definition]) -> Iterator[Equation]:
-    by_end = {use.run.end: use for use in uses} if definitions else {}
+    """Of the names that end where a definition's words do, the longest is meant."""
+    longest_last = sorted(uses, key=lambda use: -use.run.start) if definitions else []
+    by_end = {use.run.end: use for use in longest_last}
     for thing, term, reason in definitions:
         one, other = by_end.get(thing[1]), by_end.get(term[1])
-        if one and other and one is not other:
+        # In "its partner in Sudan (UNMIS)" the country is not what is defined.
+        if one and other and one is not other and (one.key in HOMES) == (other.key in HOMES):
             if reason == "Abbreviation" and " " in other.key:
                 one, other = other, one
             yield Equation(one, other, reason == "DefinedTerm")

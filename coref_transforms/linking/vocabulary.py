@@ -67,6 +67,10 @@ COMMON_NOUNS = (
         "national north park part program project report section south states table team war west"
     )
 ) | {"court"}
+# And these are no names, though they are often written with a capital.
+VAGUE_WORDS = _words(
+    "autumn day index member members mission no opposition space spring summer terminal winter"
+)
 TAKES_OF = (
     BODIES
     | PLACE_NOUNS
@@ -100,14 +104,15 @@ BEFORE_OFFICES = PORTFOLIOS | _words(
 
 ROLES = _by_field(
     {
-        "sport": "athlete batsman bowler boxer champion coach cricketer cyclist defender footballer "
-        "forward goalie goalkeeper golfer gymnast jockey keeper linebacker midfielder olympian "
-        "outfielder pitcher player quarterback racer referee rider runner skater skier skipper "
-        "sprinter striker swimmer teammate umpire winger wrestler",
+        "sport": "athlete batsman bowler boxer champion coach cricketer cyclist defender "
+        "footballer forward goalie goalkeeper golfer gymnast jockey keeper linebacker "
+        "midfielder olympian outfielder pitcher player quarterback racer referee rider runner "
+        "skater skier skipper sprinter striker swimmer teammate umpire winger wrestler",
         "politics": "ambassador candidate chancellor congressman congresswoman councillor "
         "councilman councilor democrat dictator diplomat envoy gov governor lawmaker legislator "
-        "mayor mep minister mp nominee parliamentarian politician premier rep representative "
-        "republican sen senator speaker statesman",
+        "mayor mep minister mp nominee parliamentarian pm politician premier rep "
+        "representative republican sen senator speaker "
+        "statesman",
         "business": "analyst banker billionaire businessman businesswoman ceo cfo coo cto "
         "economist entrepreneur executive industrialist investor merchant strategist trader tycoon",
         "music": "bassist cellist composer conductor drummer frontman guitarist musician pianist "
@@ -133,6 +138,20 @@ ROLES = _by_field(
     }
 )
 """The field in which the bearer of a title or description works."""
+
+TRADES = _by_field(
+    {
+        "sport": "baseball basketball boxing cricket football golf hockey rugby soccer tennis",
+        "politics": "opposition parliament party presidential",
+        "music": "band jazz pop rap rock",
+        "stage": "film hollywood movie television tv",
+        "science": "biochemist geneticist laboratory neuroscientist nobel",
+        "medicine": "hospital medical",
+        "police": "police",
+        "military": "army naval navy",
+    }
+)
+"""The same for other words of a description, as in "pop star" and "police chief"."""
 
 TOPICS = _by_field(
     {
