@@ -20,12 +20,14 @@ let stretched = { mention: null, span: null };
 
 const action = (key, label, onclick) => button(label, onclick, { "data-key": key });
 
+const wordingOf = (mention) =>
+  (mention.wording ??= mention.name ?? wordsOf(mention.doc, mention).toLowerCase());
+
 function mentionActions(mention) {
   const { doc, chain, name } = mention;
-  const wording = (each) => each.name ?? wordsOf(doc, each).toLowerCase();
-  const alike = chain.mentions.filter((each) => wording(each) === wording(mention));
+  const alike = chain.mentions.filter((each) => wordingOf(each) === wordingOf(mention));
   const later = chain.mentions.slice(chain.mentions.indexOf(mention));
-  const all = `all ${number(alike.length)} “${shortened(wording(mention))}”`;
+  const all = `all ${number(alike.length)} “${shortened(name ?? wordsOf(doc, mention))}”`;
   const move = (what, mentions) => () =>
     askForChain(`Move ${what} to`, { except: chain }, (target) =>
       moveMentions(mentions, target, mentions.length === alike.length ? name : null),

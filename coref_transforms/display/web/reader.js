@@ -9,6 +9,8 @@ import { bisect } from "./spans.js";
 import { state, watch } from "./state.js";
 
 const PIXELS_A_CHARACTER = 300; // of area: a guess at the height of a block that was never drawn
+const SECTION_BLOCKS = 20;
+const SCREEN_CHARACTERS = 1200; // drawn at once on each side of a place that is jumped to
 const blockOf = new WeakMap();
 const drawn = new Set();
 let [blocks, observer, onDrawn] = [[], null, null];
@@ -24,12 +26,18 @@ function drawRow(row) {
   return make("div.pair", {}, row.element, beside);
 }
 
+function wakeSection({ element }) {
+  const section = element.parentElement;
+  section?.classList.toggle("awake", Boolean(section.querySelector(".block:not(.away)")));
+}
+
 function draw(block) {
   const focused = block.element.contains(document.activeElement) && document.activeElement;
   block.element.replaceChildren(...block.rows.map(drawRow));
   block.element.className = "block";
   block.element.style.height = "";
   drawn.add(block);
+  wakeSection(block);
   if (focused) focusMention(meaningOf.get(focused)?.mention);
 }
 
@@ -38,6 +46,7 @@ function putAway(block, height) {
   block.element.className = "block away";
   block.element.style.height = `${height}px`;
   drawn.delete(block);
+  wakeSection(block);
 }
 
 function onCrossing(entries) {
@@ -50,6 +59,15 @@ function onCrossing(entries) {
       putAway(block, boundingClientRect.height);
   }
   onDrawn();
+}
+
+/** The browser passes over a distant section whole, and not over each of its blocks. */
+function sectionsOf(elements) {
+  return Array.from({ length: Math.ceil(elements.length / SECTION_BLOCKS) }, (_, index) => {
+    const own = elements.slice(index * SECTION_BLOCKS, (index + 1) * SECTION_BLOCKS);
+    const height = own.reduce((sum, each) => sum + parseFloat(each.style.height), 0);
+    return make("div.section", { style: `--height:${height}px` }, own);
+  });
 }
 
 function openDocument() {
@@ -68,7 +86,7 @@ function openDocument() {
     putAway(block, Math.ceil((block.end - block.start) * perCharacter));
     observer.observe(block.element);
   }
-  text.replaceChildren(...blocks.map((block) => block.element));
+  text.replaceChildren(...sectionsOf(blocks.map((block) => block.element)));
   reader.scrollTop = 0;
   const row = drawAround(wasAt ? wasAt.start : 0);
   if (wasAt) row.element.scrollIntoView();
@@ -83,20 +101,22 @@ function firstRowInView() {
 
 /** Returns the row at an offset. Its neighbours are drawn too, or they would push it about. */
 export function drawAround(offset) {
-  const holding = (items) =>
+  const holding = (items, at) =>
     Math.min(
       items.length - 1,
-      bisect(items, (each) => each.end > offset),
+      bisect(items, (each) => each.end > at),
     );
-  const index = holding(blocks);
-  for (const block of blocks.slice(Math.max(0, index - 1), index + 2)) {
+  const [first, index, last] = [-1, 0, 1].map((side) =>
+    holding(blocks, offset + side * SCREEN_CHARACTERS),
+  );
+  for (const block of blocks.slice(first, last + 1)) {
     if (drawn.has(block)) continue;
     draw(block);
     // A new observation reports on the block even if it never comes near the screen.
     observer.unobserve(block.element);
     observer.observe(block.element);
   }
-  return blocks[index]?.rows[holding(blocks[index].rows)];
+  return blocks[index]?.rows[holding(blocks[index].rows, offset)];
 }
 
 /** The reader itself takes the focus if the mention has no mark. */
