@@ -30,11 +30,11 @@ class Unpack(beam.ParDo):
         self._singles = super().expand(batches)
         return self._singles
 
-    def to_runner_api_parameter(self, context: Any, **options: Any) -> Any:
+    def to_runner_api_parameter(self, *context: Any, **options: Any) -> Any:
         # Only now, as the pipeline is submitted, are all its steps known.
         if self.is_bypassed and not _is_read(self._singles):
-            return beam.FlatMap(_nothing).to_runner_api_parameter(context, **options)
-        return super().to_runner_api_parameter(context, **options)
+            return beam.FlatMap(_nothing).to_runner_api_parameter(*context, **options)
+        return super().to_runner_api_parameter(*context, **options)
 
 
 class BatchTransform(beam.PTransform):

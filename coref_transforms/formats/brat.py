@@ -87,9 +87,8 @@ def pair_members(items: Iterable[Item | Standoff]) -> Iterator[Item]:
         item = waiting.popleft()
         characters -= _length(item)
         if isinstance(item, Standoff):
-            if text_of_standoff(item.source) not in texts and standoffs.pop(
-                text_of_standoff(item.source), None
-            ):
+            text = text_of_standoff(item.source)
+            if text not in texts and standoffs.pop(text, None) is not None:
                 yield item.lacks_text()
         elif isinstance(item, Document) and (standoff := standoffs.pop(item.source, None)):
             yield with_standoff(item, standoff)

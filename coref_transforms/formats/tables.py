@@ -121,7 +121,8 @@ class _Rows:
             return BadInput(long_line_reason(), content="")
         cells = self._parse(self._has_backslashes and '"' in line)
         if not self._fits(cells) and any('\\"' in each for each in self._taken):
-            if self._fits(other := self._parse(not self._has_backslashes)):
+            other = self._parse(not self._has_backslashes)
+            if isinstance(other, list) and self._fits(other):
                 self._has_backslashes = not self._has_backslashes
                 return other
             cells = self._parse(self._has_backslashes)

@@ -137,7 +137,7 @@ def state_narrator(table: MentionTable, facts: Facts) -> None:
     narrator, turns = facts.group(int(says_i[0])), turns_of(table)
     tags = [each.subject for each in turns if each.subject >= 0]
     facts.separate([narrator], [row for row in tags if table.person[row] == Person.THIRD])
-    narrated = {facts.group(row) for row in np.flatnonzero(table.is_name & (table.quote < 0))}
+    narrated = set(map(facts.group, np.flatnonzero(table.is_name & (table.quote < 0)).tolist()))
     for turn, reply in pairwise(turns):
         if reply.is_reply and reply.subject >= 0 and facts.group(reply.subject) == narrator:
             names = [row for row in turn.called if table.is_name[row]]

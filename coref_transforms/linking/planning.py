@@ -118,7 +118,8 @@ def _repeated_ids(parts: list[str], folder: OutputFolder) -> dict[str, Any]:
 
     by_part = list(folder.each(signatures, parts))
     distinct, counts = np.unique(np.concatenate(by_part), return_counts=True)
-    named, examples = distinct[counts > 1][:_NAMED_REPEATS], set()
+    named = distinct[counts > 1][:_NAMED_REPEATS]
+    examples: set[str] = set()
     for part, own in zip(parts, by_part, strict=True):
         if len(examples) < len(named) and len(rows := np.flatnonzero(np.isin(own, named))):
             examples.update(np.array(ids_of(part), object)[rows])

@@ -130,7 +130,8 @@ class _Document:
             for use in referent.uses:
                 if use.mention:
                     named.setdefault(use.chain, []).append((use.start, use, referent))
-        taken, mixed = set(), set()
+        taken: set[ChainMention | None] = set()
+        mixed = set()
         for chain, names in named.items():
             names.sort(key=lambda name: name[0])
             taken.update(use.mention for _, use, _ in names)

@@ -84,7 +84,7 @@ def survey(task: Task, job: LinkJob) -> dict[int, Tally]:
     for part in task.parts:
         for batch in read_columns(part, COLUMNS, lambda batch: list(sight(batch, job.aliases))):
             for document, text, sightings in batch:
-                rows = []
+                rows: list[tuple] = []
                 for profile, context, name, descriptions, own in sightings:
                     tally = tallies[bucket_of(block_of(profile.key), job)]
                     encoded = profile.encode()

@@ -23,7 +23,7 @@ WEIGHTS_FORMAT = "corefbeam-weights"
 LINEAR_MODELS = tuple(
     field.name for field in dataclasses.fields(SchemeWeights) if field.type == "LinearModel"
 )
-_OPTIONAL = {"edits": {"weights": {}, "tuned": {}}}
+_OPTIONAL: dict[str, Any] = {"edits": {"weights": {}, "tuned": {}}}
 
 
 def weights_to_json(weights: Weights) -> bytes:

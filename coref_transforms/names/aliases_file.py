@@ -83,7 +83,8 @@ def _lines_of_items(text: str) -> Iterator[int]:
 
 def _entries(items: Sequence[Any], places: Sequence[str], source: str) -> Entries:
     for item, place in zip(items, places, strict=False):
-        name = others = own_id = None
+        others: Any = None
+        name = own_id = None
         if isinstance(item, Entity):
             name, others, own_id = item
         elif isinstance(item, Mapping | _Object):

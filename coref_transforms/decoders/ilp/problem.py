@@ -105,6 +105,7 @@ def under_facts(problem: Problem, facts: Facts) -> Problem:
         return problem
     columns = problem.earlier, problem.later, problem.gains, problem.forbidden
     more = *np.array(barred).T, np.zeros(len(barred), np.intp), np.ones(len(barred), bool)
-    earlier, later, gains, forbidden = map(np.concatenate, zip(columns, more, strict=True))
+    joined: list[np.ndarray] = [np.concatenate(pair) for pair in zip(columns, more, strict=True)]
+    earlier, later, gains, forbidden = joined
     whole = Problem(problem.count, earlier, later, gains, forbidden, problem.only_triangles)
     return whole.contracted(np.arange(problem.count))

@@ -48,6 +48,7 @@ _EMPTY_ELEMENT = re.compile(r"<(title|script|style|textarea|iframe|a|span|div)(\
 _ANCHOR_SIGNS = ("#", "¶", "§")  # a heading's link to itself
 _SPACE = str.maketrans("\n\r\f", "   ")
 _SENTENCE_END = re.compile(r"[.!?][\"'”’)]*$")
+_KINDS = ("main", "article", "h1", "header", "furniture", "other")
 
 
 @dataclass
@@ -57,9 +58,6 @@ class _Page:
     paragraphs: list[str] = field(default_factory=list)
     linked: list[int] = field(default_factory=list)  # how many characters of each are links
     ranges: dict[str, list[range]] = field(default_factory=lambda: {name: [] for name in _KINDS})
-
-
-_KINDS = ("main", "article", "h1", "header", "furniture", "other")
 
 
 def extract(data: bytes, encoding: str | None) -> Document:

@@ -72,7 +72,8 @@ def _read_page(page: Any, text: Any) -> Page:
         turn = round(math.degrees(pdfium.FPDFText_GetCharAngle(handle, found.start())) / 30) % 12
         by_turn.setdefault(turn, []).append(found)
         amounts[turn] += len(found[0])
-    lines, bottom, top = [], 0.0, 0.0
+    lines: list[Line] = []
+    bottom = top = 0.0
     for turn, amount in reversed(amounts.most_common()):
         # A few words that run another way are a stamp or a watermark.
         if amount > 0.1 * amounts.total():

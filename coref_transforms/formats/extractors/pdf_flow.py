@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container
 from functools import cache
 from itertools import pairwise
 from statistics import median
+from typing import Any
 
 from coref_transforms.formats.extractors.pdf_layout import SENTENCE_END, Line
 from schemas.document import Span
@@ -120,7 +120,7 @@ def _is_compound(first: str, second: str, has_hyphen: bool, words: set[str]) -> 
 
 
 @cache
-def _dictionary() -> Container[str]:
+def _dictionary() -> Any:
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en")

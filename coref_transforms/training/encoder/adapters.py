@@ -81,7 +81,8 @@ def merge_adapters(layers: nn.Module) -> None:
     for module in list(layers.modules()):
         for name, child in module.named_children():
             if isinstance(child, Adapted):
-                dense = nn.Linear(*child.weight.shape[::-1], device="meta")
+                outputs, inputs = child.weight.shape
+                dense = nn.Linear(inputs, outputs, device="meta")
                 dense.weight, dense.bias = nn.Parameter(merged_weight(child)), child.bias
                 setattr(module, name, dense)
 
