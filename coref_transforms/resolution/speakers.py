@@ -11,7 +11,8 @@ from coref_transforms.resolution.name_support import SURE
 from coref_transforms.resolution.naming import Name
 from coref_transforms.resolution.words import VOICES, words_of
 
-_WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?<!\bMac)(?=[A-Z])")  # as in "NoraVance"
+# As in "NoraVance" and "NoraJVance".
+_WORD_BREAK = re.compile(r"_|(?<=[a-z]{2})(?<!\bMac)(?=[A-Z])|(?<=[a-z][A-NP-Z])(?=[A-Z][a-z])")
 _NAMES_NO_ONE = re.compile(r"(?:speaker|spk|unknown|unidentified|\w)?[\W\d]*", re.IGNORECASE)
 
 
@@ -52,4 +53,4 @@ def _readable(label: str) -> str:
 
 
 def _terms(name: str) -> set[str]:
-    return set(name.casefold().split())
+    return set(name.casefold().replace(".", " ").split())

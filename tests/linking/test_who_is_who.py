@@ -171,7 +171,7 @@ def test_a_country_at_the_end_of_a_name_does_not_take_its_acronym(linked):
     result = linked(
         "The {Harbour Board|organization} in {America|place} ( {HBA|organization} ) met ."
     )
-    assert result.of(0, "HBA") is not result.of(0, "America")
+    assert result.of(0, "HBA").name == "Harbour Board in America"
 
 
 def test_a_town_is_not_its_suburb_whatever_the_chain(linked):
