@@ -28,7 +28,7 @@ from coref_transforms.archive import annotation_record, read_output
 _SCRIPTS = Path(__file__).parent.parent / "scripts" / "engines"
 _ROUNDS = 3
 _KILLS = 20
-_ALGORITHMS = ("analyse", "detect", "decode")
+_ALGORITHMS = ("analyse", "detect", "decode", "rewrite")
 
 
 @dataclass
@@ -197,7 +197,7 @@ def release(bench: Bench) -> None:
     def row(name: str, checkout: Path | None) -> list[object]:
         cost = run(bench.annotate(name, "--workers", 1), checkout)  # `-m` looks in the folder first
         report = bench.report(name)
-        inside = sum(report["seconds_by_step"][step] for step in _ALGORITHMS) / cost.seconds
+        inside = sum(report["seconds_by_step"].get(step, 0) for step in _ALGORITHMS) / cost.seconds
         speeds = (round(report["counts"]["words"] / seconds) for seconds in cost[:2])
         return [name, *speeds, 100 * (1 - inside), round(cost.megabytes)]
 

@@ -11,6 +11,7 @@ from coref_transforms.analysis.encoder import Encoder, WordLabels
 from coref_transforms.analysis.heads import break_cycles, span_anchors, span_heads
 from coref_transforms.analysis.layout import Layout, lay_out
 from coref_transforms.analysis.pairs import (
+    ROUGH_WIDTH,
     AnchorTable,
     choose_antecedents,
     describe_anchors,
@@ -74,7 +75,7 @@ class Analyser:
             spans, scores = spans[order], np.ones(len(order), np.float32)
             heads = span_heads(spans, parse.heads, parse.relations)
         table = describe_anchors(anchors, layout, sentences, parse.tags, parse.heads)
-        antecedents, link_scores = self._link(table, labels.vectors[rows], scheme)
+        antecedents, link_scores = self._link(table, labels.vectors, rows, scheme)
         candidates = Candidates(spans, heads, _as_float16(scores), antecedents, link_scores)
         # Types of other words were never trained, and are noise that an archive would have to hold.
         types = labels.types * _IS_NOMINAL[parse.tags]
@@ -109,18 +110,21 @@ class Analyser:
         joined = WordLabels(*map(np.concatenate, zip(*parts, strict=True)))
         return joined, np.concatenate(anchors).astype(np.int32)
 
-    def _link(self, table: AnchorTable, vectors: Floats, scheme: str) -> tuple[Ints, Floats]:
-        count = len(vectors)
+    def _link(
+        self, table: AnchorTable, vectors: Floats, places: np.ndarray, scheme: str
+    ) -> tuple[Ints, Floats]:
+        """`places` are the anchors' rows of `vectors`, which are too large to copy."""
+        count, rough = len(places), vectors[places, : 2 * ROUGH_WIDTH]
         antecedents = np.full((count, _KEPT_ANTECEDENTS), -1, np.int32)
         kept = np.zeros((count, _KEPT_ANTECEDENTS), np.float32)
         for first in range(0, count if count > 1 else 0, _BLOCK):
             rows = range(first, min(first + _BLOCK, count))
-            choices = choose_antecedents(table, rows, vectors, self.encoder.settings["antecedents"])
+            choices = choose_antecedents(table, rows, rough, self.encoder.settings["antecedents"])
             row, column = np.nonzero(choices >= 0)
             later, earlier = row + first, choices[row, column]
             features = pair_features(table, later, earlier)
             needed, ends = _renumbered(rows, later, earlier)
-            found = self.encoder.score(vectors[needed], *ends, features, scheme)
+            found = self.encoder.score(vectors[places[needed]], *ends, features, scheme)
             weights = np.zeros(choices.shape)
             weights[row, column] = np.exp(np.minimum(found, 80))
             probabilities = weights / (1 + weights.sum(axis=1, keepdims=True))

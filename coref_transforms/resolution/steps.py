@@ -1,8 +1,9 @@
-"""Analyse, find the mentions, and decode. Each depends on the document, model and settings."""
+"""Analyse, find mentions, decode and rewrite. Each depends on the document, model and settings."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from coref_transforms.resolution.settings import Settings
 from coref_transforms.resolution.standalone import add_rewrites
 from schemas.analysis import Analysis
 from schemas.annotation import ILP_WORK_LIMIT, NOT_ENGLISH, Annotation, Chain, Explanation, Mention
-from schemas.clustering import Join, Mentions
+from schemas.clustering import Clustering, Join, Mentions
 from schemas.document import Document, Ints, Span
 from schemas.errors import CorefbeamError
 
@@ -57,9 +58,25 @@ def find_mentions(
     )
 
 
+class Decoded(NamedTuple):
+    """The chains that will be reported, as rows of the table."""
+
+    table: MentionTable
+    clustering: Clustering
+    groups: list[list[int]]
+    confidence: list[float]
+
+
 def build_annotation(
     document: Document, analysis: Analysis, mentions: Mentions, model: Model, settings: Settings
 ) -> Annotation:
+    decoded = find_chains(document, analysis, mentions, model, settings)
+    return name_and_rewrite(document, decoded, model, settings)
+
+
+def find_chains(
+    document: Document, analysis: Analysis, mentions: Mentions, model: Model, settings: Settings
+) -> Decoded:
     scorers = model.scorers(analysis.scheme)
     table = MentionTable(analysis, mentions, model.lexicons, aliases=settings.decoding.aliases)
     clustering = decode(table, scorers, settings.decoding)
@@ -77,7 +94,15 @@ def build_annotation(
     for row in wanted_alone(table, groups, settings.decoding.keep_names):
         stands_alone[row] = True
     groups = [rows for rows in groups if len(rows) > 1 or (rows and stands_alone[rows[0]])]
+    return Decoded(table, clustering, groups, confidence)
 
+
+def name_and_rewrite(
+    document: Document, decoded: Decoded, model: Model, settings: Settings
+) -> Annotation:
+    table, clustering, groups, confidence = decoded
+    analysis, mentions = table.analysis, table.mentions
+    spans: list[Span] = [(start, end) for start, end in mentions.spans.tolist()]
     starts = analysis.offsets[mentions.spans[:, 0], 0].tolist()
     ends = analysis.offsets[mentions.spans[:, 1] - 1, 1].tolist()
     heads, text = mentions.heads.tolist(), document.text
@@ -94,7 +119,8 @@ def build_annotation(
             Chain(number, name and name.text, chain_type(table, rows), members)
         )
     describe_entities(annotation, table, groups)
-    add_rewrites(annotation, table, groups, names, confidence, scorers.weights.edits, settings)
+    calibration = model.weights.schemes[analysis.scheme].edits
+    add_rewrites(annotation, table, groups, names, confidence, calibration, settings)
     if not is_english(analysis.words):
         annotation.warnings.append(NOT_ENGLISH)
     if clustering.hit_work_limit:

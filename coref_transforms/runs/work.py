@@ -17,6 +17,7 @@ from coref_transforms.archive.columns import encode_text
 from coref_transforms.archive.writing import json_line
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings
+from coref_transforms.resolution.steps import Decoded, find_chains, name_and_rewrite
 from coref_transforms.runs.batches import Batch, Records, rejection_of
 from coref_transforms.runs.folder import REPORT, WORK, OutputFolder
 from coref_transforms.runs.heartbeat import HEART
@@ -37,6 +38,7 @@ class _Item:
     before: Annotation | None = None
     analysis: Analysis | None = None
     mentions: Mentions | None = None
+    decoded: Decoded | None = None
     annotation: Annotation | None = None
     summary: Summary = field(default_factory=Summary)
     record: bytes = b""
@@ -107,7 +109,12 @@ def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
     def decode(item: _Item) -> None:
         assert item.analysis and item.mentions
         found = item.document, item.analysis, item.mentions
-        item.annotation = resolution.build_annotation(*found, model, settings)
+        item.decoded = find_chains(*found, model, settings)
+
+    def rewrite(item: _Item) -> None:
+        assert item.decoded
+        item.annotation = name_and_rewrite(item.document, item.decoded, model, settings)
+        item.decoded = None
 
     # A model that cannot load must fail the job, not each document.
     model.check_features(settings.scheme)
@@ -117,6 +124,7 @@ def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
     steps.each("analyse", analyse)
     steps.each("detect", detect)
     steps.each("decode", decode)
+    steps.each("rewrite", rewrite)
     before = [item.before for item in steps.items if item.before]
     return dataclasses.replace(
         batch,
