@@ -92,7 +92,9 @@ class Analyser:
         on_progress: Callable[[float], None] | None,
     ) -> tuple[WordLabels, Ints]:
         """The labels of all words, and the anchors. Only the anchors' vectors are kept."""
-        parts, anchors = [_no_labels(self.encoder.settings["link_vector"])], [np.zeros(0, np.intp)]
+        width = self.encoder.settings["link_vector"]
+        parts, anchors = [_no_labels(width)], [np.zeros(0, np.intp)]
+        vectors = bytearray()  # it grows in place, where joining arrays would double the memory
         for window in windows:
             labels = self.encoder.read(window, scheme)
             labels.starts[0] = True
@@ -100,14 +102,16 @@ class Analyser:
                 on_progress((window.end - window.start) / windows[-1].end)
             own = np.flatnonzero((labels.mentions >= _LEAST_MENTION) | keep_all)
             anchors.append(own + window.start)
+            vectors += labels.vectors[own].tobytes()
             parts.append(
                 labels._replace(
                     heads=labels.heads + window.start,
                     edges=labels.edges + window.start,
-                    vectors=labels.vectors[own],
+                    vectors=parts[0].vectors,
                 )
             )
         joined = WordLabels(*map(np.concatenate, zip(*parts, strict=True)))
+        joined = joined._replace(vectors=np.frombuffer(vectors, np.float32).reshape(-1, width))
         return joined, np.concatenate(anchors).astype(np.int32)
 
     def _link(

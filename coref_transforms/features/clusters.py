@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,19 @@ from coref_transforms.features.table import MentionTable, per_table
 PROPERTIES = ("Gender", "Number", "Animacy", "Type")
 _SIZE_STEPS = (2, 3, 5, 9, 17)
 _NOTHING: frozenset[Any] = frozenset()
+
+
+@lru_cache(maxsize=1 << 12)
+def _set_of(*values: Any) -> frozenset[Any]:
+    """Shared, since a set takes 216 bytes and a long document repeats its words."""
+    return frozenset(values)
+
+
+def _grown(mentions: Collection[int], more: Collection[int]) -> set[int]:
+    """A lone mention's are a tuple, which is far smaller."""
+    grown = mentions if isinstance(mentions, set) else set(mentions)
+    grown.update(more)
+    return grown
 
 
 class Cluster:
@@ -37,15 +51,15 @@ class Cluster:
         self.values: tuple[int, ...] = values  # of PROPERTIES
         self.tiers: tuple[int, ...] = (tier,) * len(values)  # how far each is trusted, if known
         self.pronouns: int = (1 << pronoun) & ~1  # a bit for each family
-        self.heads: frozenset[int] = frozenset((head,)) if head >= 0 else _NOTHING
-        self.texts: frozenset[int] = frozenset((text,)) if head >= 0 else _NOTHING
-        self.name_words: frozenset[str] = frozenset(name) if name else _NOTHING
-        self.people: frozenset[PersonName] = frozenset((person,)) if person else _NOTHING
+        self.heads: frozenset[int] = _set_of(head) if head >= 0 else _NOTHING
+        self.texts: frozenset[int] = _set_of(text) if head >= 0 else _NOTHING
+        self.name_words: frozenset[str] = _set_of(*name)
+        self.people: frozenset[PersonName] = _set_of(person) if person else _NOTHING
         self.named = int(bool(person))  # how many of its mentions are people's names
         self.speakers: int = (1 << speaker + 1) & ~1  # whom its mentions mean
         self.tellers: int = (1 << teller + 1) & ~1  # who speak of it as "he", "she" or "it"
-        self.nested = set(nested)  # mentions within or around its own
-        self.arguments = set(arguments)  # mentions that share a verb with its own
+        self.nested: Collection[int] = nested  # mentions within or around its own
+        self.arguments: Collection[int] = arguments  # mentions that share a verb with its own
         self.marks = self.bars = 0  # as in Facts
 
     def words_beyond(self, other: Cluster) -> tuple[frozenset[int], frozenset[int], frozenset[str]]:
@@ -77,8 +91,8 @@ class Cluster:
         self.speakers |= other.speakers
         self.tellers |= other.tellers
         self.named += other.named
-        self.nested |= other.nested
-        self.arguments |= other.arguments
+        self.nested = _grown(self.nested, other.nested)
+        self.arguments = _grown(self.arguments, other.arguments)
         self.marks |= other.marks
         self.bars |= other.bars
         return self._outline() != before

@@ -177,8 +177,8 @@ def _compare_sets(one: Cluster, other: Cluster) -> Row:
         shares_speaker,
         bool(one.speakers and other.speakers and not shares_speaker)
         or bool(one.speakers & other.tellers or other.speakers & one.tellers),
-        not one.nested.isdisjoint(other.members),
-        not one.arguments.isdisjoint(other.members),
+        not other.members.isdisjoint(one.nested),
+        not other.members.isdisjoint(one.arguments),
     )
 
 
