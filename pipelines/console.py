@@ -80,7 +80,7 @@ class Progress:
             self._bar.update(words)
         elif (now := time.monotonic()) - self._printed > _PLAIN_SECONDS:
             self._printed = now
-            of_total = f" of about {self._total:,}" if self._total else ""
+            of_total = f" of about {max(self._total, self.done):,}" if self._total else ""
             speed = self.done / (now - self._started)
             say(f"{self._label}: {self.done:,}{of_total} words, {speed:,.0f} words/s")
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from coref_transforms.analysis.layout import changes
-from coref_transforms.features.categories import Person, Pronoun
+from coref_transforms.features.categories import Flags, Person, Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable, per_table
 from coref_transforms.knowledge.cast import CONSTANT, cast_of
@@ -23,6 +23,7 @@ from schemas.document import Span
 _SURE_SPEAKER = 0.6
 _LONGEST_LABEL = 8  # words
 _RECENT_TAGS = 3
+_NOT_ONE_HEARER = ("know", "guys", "all", "both", "two")  # after "you"
 
 
 @per_table
@@ -56,8 +57,7 @@ def state_participants(table: MentionTable, facts: Facts) -> None:
         for start, end in (part for message in _messages(table) for part in message.parts):
             chosen[slice(*np.searchsorted(table.start, [start, end]))] = False
     else:
-        # "You" is often anyone at all, so the decoder weighs it.
-        chosen = table.pronoun != Pronoun.YOU
+        chosen = (table.pronoun != Pronoun.YOU) | _is_asked(table)
     rows = np.flatnonzero(chosen & (table.participant >= 0))
     voices: dict[int, list[int]] = {}
     for row, voice in zip(rows.tolist(), table.participant[rows].tolist(), strict=True):
@@ -70,6 +70,17 @@ def state_participants(table: MentionTable, facts: Facts) -> None:
     facts.distinguish(own[0] for own in voices.values())
     if table.analysis.speaker_names:
         _state_addressees(table, facts, voices)
+
+
+def _is_asked(table: MentionTable) -> Flags:
+    """ "You" is often anyone at all, and the decoder weighs it; but seldom in a question."""
+    words, sentences = table.analysis.words, table.analysis.sentences
+    rows = np.flatnonzero((table.pronoun == Pronoun.YOU) & (table.participant >= 0))
+    lasts = np.searchsorted(sentences, table.sentence[rows], side="right") - 1
+    is_asked = np.zeros(len(table), bool)
+    for row, last in zip(rows.tolist(), lasts.tolist(), strict=True):
+        is_asked[row] = words[last] == "?" and words[table.head[row] + 1] not in _NOT_ONE_HEARER
+    return is_asked
 
 
 def label_spans(analysis: Analysis) -> Iterator[Span]:
