@@ -100,8 +100,10 @@ def _entries(items: Sequence[Any], places: Sequence[str], source: str) -> Entrie
             raise CorefbeamError(
                 f"{source}, {place}: expected a name and a list of its aliases. {_JSON_FORMS}"
             )
-        aliases = tuple(each.strip() for each in others or ())
-        yield place, Entity(str(name).strip(), aliases, None if own_id is None else str(own_id))
+        name, *aliases = (
+            each.strip().replace("\xa0", " ") for each in (str(name), *(others or ()))
+        )
+        yield place, Entity(name, tuple(aliases), None if own_id is None else str(own_id))
 
 
 def _heading(cell: object) -> str | None:
@@ -150,7 +152,7 @@ def _rows(text: str, delimiter: str) -> Rows:
     try:
         for cells in reader:
             if "".join(cells).strip() and not cells[0].startswith(("# ", "sep=")):
-                rows.append((line, [cell.strip() for cell in cells]))
+                rows.append((line, [cell.strip().replace("\xa0", " ") for cell in cells]))
             line = reader.line_num + 1
     except csv.Error:  # an open quotation mark took in more than a cell may hold
         rows.append((line, ["\n"]))

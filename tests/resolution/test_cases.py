@@ -5,18 +5,7 @@ import json
 import pytest
 
 from coref_transforms import load
-
-
-def chain_at(annotation, start, end):
-    """The chain of the mention that has these characters' head, or None."""
-    heads = annotation.analysis.offsets[:, 0]
-    found = [
-        (abs(mention.start - start) + abs(mention.end - end), chain.id)
-        for chain in annotation.chains
-        for mention in chain.mentions
-        if start <= heads[mention.head] < end
-    ]
-    return min(found)[1] if found else None
+from tests.knowledge.marked import chain_at
 
 
 def chain_of(annotation, word, after=""):

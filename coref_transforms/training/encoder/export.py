@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from coref_transforms.analysis import encoder as files
@@ -85,7 +85,9 @@ def export_encoder(
     folder.mkdir(parents=True, exist_ok=True)
     shape = network.shape
     trained = {name: each.half().cpu() for name, each in trained_state(network).items()}
-    save_file({k: v for k, v in trained.items() if "mimic" not in k}, folder / files.TRAINED_FILE)
+    # `save_file` would make it readable by its owner alone.
+    data = save({name: each for name, each in trained.items() if "mimic" not in name})
+    (folder / files.TRAINED_FILE).write_bytes(data)
 
     subwords, positions = torch.full((9,), 5), torch.arange(1, 8)
     hints, scheme = torch.zeros(9, 3, dtype=torch.long), torch.tensor([0])

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import onnx
 from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 from torch import nn
 from transformers.utils import cached_file
 
@@ -52,7 +52,7 @@ def move_matrices_out(
         _point_outward(stored[found.name], offset, matrix.size)
         offset += matrix.size
     factors = {name: np.ascontiguousarray(array, np.float32) for name, array in factors.items()}
-    save_file(factors, folder / ASSEMBLY_FILE, {"matrices": json.dumps(entries)})
+    (folder / ASSEMBLY_FILE).write_bytes(save(factors, {"matrices": json.dumps(entries)}))
     with (folder / MATRICES_FILE).open("wb") as file:
         file.writelines(assemble(folder, base_file))
     # The hub's cache keeps a file in a folder that is named after its revision.
