@@ -11,7 +11,7 @@ from coref_transforms.knowledge.dialogue import CLOSERS
 from coref_transforms.knowledge.plurals import find_members
 from coref_transforms.knowledge.speakers import attributions
 from coref_transforms.knowledge.user import listed_mentions
-from coref_transforms.resolution.naming import Name
+from coref_transforms.resolution.naming import Name, without_debris
 from schemas.annotation import NAME, NOUN_PHRASE, PRONOUN, Annotation, Quotation, Wording
 
 Groups = Sequence[Sequence[int]]
@@ -68,7 +68,8 @@ def _name_as_written(table: MentionTable, row: int, text: str) -> str:
     if has_phrase and not table.person_names[row]:
         end = int(table.core_end[row])
     end -= end - start > 1 and analysis.words[end - 1] in POSSESSIVE_ENDINGS
-    return " ".join(text[analysis.offsets[start, 0] : analysis.offsets[end - 1, 1]].split())
+    written = text[analysis.offsets[start, 0] : analysis.offsets[end - 1, 1]]
+    return without_debris(" ".join(written.split()))
 
 
 def _quotations(table: MentionTable, groups: Groups) -> list[Quotation]:

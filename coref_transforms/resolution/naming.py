@@ -49,7 +49,7 @@ def choose_name(table: MentionTable, rows: Sequence[int], text: str) -> Name | N
 
 def spelt(table: MentionTable, name: Name, text: str) -> Name:
     spelling = " ".join("".join(words_of(table).spell(text, name.start, name.end)).split())
-    return name._replace(text=_cleaned(spelling))
+    return name._replace(text=without_debris(spelling))
 
 
 def find_name(table: MentionTable, rows: Sequence[int]) -> Name | None:
@@ -207,8 +207,10 @@ def is_acronym(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
     return len(short) == 1 < len(full) and short[0].replace(".", "") == initials
 
 
-def _cleaned(spelling: str) -> str:
+def without_debris(spelling: str) -> str:
     """The longest stretch of capitalised words between debris; of equal ones, the first."""
+    if spelling.replace(" ", "").isalpha():
+        return spelling
     parts = [part.strip(_EMPHASIS + " ") for part in _DEBRIS.split(spelling)]
     capitals = {part: sum(word[0].isupper() for word in part.split()) for part in parts if part}
     return max(capitals, key=capitals.__getitem__, default=spelling)

@@ -107,3 +107,8 @@ def test_any_jumble_of_cues_gives_a_consistent_record(resolver, text):
     for each in found.quotations:
         assert 0 <= each.start < each.end <= len(found.text)
         assert each.speaker in {None, *ids} and 0 <= each.confidence <= 1
+
+
+def test_a_dash_that_clings_to_a_name_is_no_part_of_its_alias(resolver):
+    found = resolver.resolve('Nora sat down. "Nora--" he began, but Nora had gone.')
+    assert [alias.text for alias in found.chains[0].aliases] == ["Nora"]
