@@ -8,7 +8,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from pipelines.startup import prepare_process
+sys.path.append(str(Path(__file__).parent.parent))  # spaCy's own environment may lack corefbeam
+
+from pipelines.startup import prepare_process  # noqa: E402
 
 
 def run_spacy(texts: list[str]) -> None:

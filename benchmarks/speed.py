@@ -1,12 +1,14 @@
 """Words a second on one core, beside spaCy's pipeline and F-coref's encoder. Use a quiet machine.
 
-It needs the `train` extra and spaCy's en_core_web_sm. Words are counted between spaces.
+It needs the `train` extra, and spaCy's en_core_web_sm here or in the environment of --spacy-python.
+Words are counted between spaces.
 """
 
 from __future__ import annotations
 
 import sys
 import tempfile
+from argparse import Namespace
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -45,8 +47,8 @@ class Corpus(NamedTuple):
             run = measure([*command, *arguments], one_core=workers == 1)
             return run, read_report(Path(output))["seconds_by_step"]
 
-    def peer(self, name: str) -> Run:
-        return measure([*PEERS, name, self.path], one_core=True)
+    def peer(self, name: str, python: str = sys.executable) -> Run:
+        return measure([python, *PEERS[1:], name, self.path], one_core=True)
 
 
 def own_seconds(run: Run) -> float:
@@ -54,9 +56,12 @@ def own_seconds(run: Run) -> float:
     return float(run.output.split()[-1])
 
 
-def compare(whole: Corpus, sample: Corpus, rounds: int, workers: list[int], accurate: bool) -> None:
+def compare(whole: Corpus, sample: Corpus, given: Namespace) -> None:
     """The systems take turns, since a shared machine's speed drifts. Times are means."""
-    turns = [(*whole.annotate(), whole.peer("spacy"), sample.peer("fcoref")) for _ in range(rounds)]
+    turns = [
+        (*whole.annotate(), whole.peer("spacy", given.spacy_python), sample.peer("fcoref"))
+        for _ in range(given.rounds)
+    ]
     ours, steps, spacy, fcoref = zip(*turns, strict=True)
     total, inside = mean(run.seconds for run in ours), mean(map(own_seconds, ours))
     systems = [
@@ -65,11 +70,11 @@ def compare(whole: Corpus, sample: Corpus, rounds: int, workers: list[int], accu
         ("spaCy en_core_web_sm", whole, mean(run.seconds for run in spacy), spacy),
         ("F-coref's encoder alone", sample, mean(map(own_seconds, fcoref)), fcoref),
     ]
-    if accurate:
+    if given.accurate:
         load_model(ACCURATE).whole_encoder()  # its first use downloads
         run, _ = sample.annotate("--model", ACCURATE)
         systems.append(("corefbeam, accurate", sample, run.seconds, [run]))
-    for count in workers:
+    for count in given.workers:
         run, _ = whole.annotate(workers=count)
         systems.append((f"corefbeam, {count} workers", whole, run.seconds, [run]))
     rows = []
@@ -106,12 +111,13 @@ def main() -> None:
     parser.add_argument("--workers", type=int, nargs="*", default=[2], help="to scale to")
     parser.add_argument("--accurate", action="store_true", help="time that model on the sample")
     parser.add_argument("--every", type=int, default=1, help="use only each nth text")
+    parser.add_argument("--spacy-python", default=sys.executable, help="of another build of spaCy")
     arguments = parser.parse_args()
     texts = plain_texts(arguments.data)[:: arguments.every]
     with tempfile.TemporaryDirectory() as scratch:
         whole = Corpus.write(Path(scratch, "whole.jsonl"), texts)
         sample = Corpus.write(Path(scratch, "sample.jsonl"), texts[:: arguments.sample])
-        compare(whole, sample, arguments.rounds, arguments.workers, arguments.accurate)
+        compare(whole, sample, arguments)
         compare_decoders(sample)
 
 
