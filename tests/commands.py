@@ -12,7 +12,7 @@ from coref_transforms.archive import annotation_record, read_output
 
 COMMAND = [sys.executable, "-m", "pipelines"]
 FIXTURES = Path(__file__).parent / "fixtures"
-PATIENCE = 900  # seconds; it only ends a hang, and must hold on a very busy machine
+PATIENCE = 400  # seconds; it only ends a hang, and must hold on a very busy machine
 
 
 def corefbeam(*arguments, status=0, **options):

@@ -18,9 +18,11 @@ fetch_jars() {
 
 # The work is done in Python, so the JVM is kept small, and spends little on compiling itself.
 jvm=(-Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.net.preferIPv4Stack=true)
-# Both engines serialise by reflection, which Java 17 allows only where it is told to.
+# Both engines serialise by reflection, which Java 17 allows only where it is told to. Without
+# sun.security.action, Spark cannot report some failed tasks, and the job waits for ever.
 for package in java.io java.lang java.lang.invoke java.lang.reflect java.net java.nio java.util \
-  java.util.concurrent java.util.concurrent.atomic sun.nio.ch; do
+  java.util.concurrent java.util.concurrent.atomic jdk.internal.ref sun.nio.ch sun.nio.cs \
+  sun.security.action sun.util.calendar; do
   jvm+=("--add-opens=java.base/$package=ALL-UNNAMED")
 done
 job_server=(--job-host=127.0.0.1 --job-port="$port" --artifact-port=0 --expansion-port=0)
