@@ -51,7 +51,7 @@ class Execution:
                 processes = workers if workers > 1 or isolate else 0
                 run_locally(build, self.beam_options, processes, progress)
             else:
-                from pipelines.clusters import run_remotely
+                from pipelines.remote_runs import run_remotely
 
                 run_remotely(
                     build, self.beam_options, self.workers, lambda: progress.reach(words_done())
@@ -61,7 +61,7 @@ class Execution:
 def execution_from(arguments: Namespace) -> Execution:
     if not arguments.beam_options:
         return Execution(arguments.workers)
-    from pipelines.clusters import parse_beam_options
+    from pipelines.remote_runs import parse_beam_options
 
     own_flags = [f"--{name.replace('_', '-')}" for name in vars(arguments)]
     return Execution(arguments.workers, parse_beam_options(arguments.beam_options, own_flags))

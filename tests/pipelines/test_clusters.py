@@ -10,7 +10,7 @@ import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from coref_transforms.models import BUNDLED_MODEL
-from pipelines import clusters
+from pipelines import remote_runs
 from schemas.errors import CorefbeamError
 from tests.commands import (
     PATIENCE,
@@ -124,9 +124,9 @@ def test_a_failed_listing_does_not_end_a_clusters_job(monkeypatch):
         calls.append("progress")
         raise CorefbeamError("cannot list")
 
-    monkeypatch.setattr(clusters, "launch", lambda _, watch, *__: (watch(), calls.append("end")))
+    monkeypatch.setattr(remote_runs, "launch", lambda _, watch, *__: (watch(), calls.append("end")))
     options = PipelineOptions([], runner="PortableRunner")
-    clusters.run_remotely(lambda *_: None, options, None, show_progress)
+    remote_runs.run_remotely(lambda *_: None, options, None, show_progress)
     assert calls == ["progress", "end"]
 
 
