@@ -31,9 +31,14 @@ def run(command, folder, **options):
     return result.stdout
 
 
-@pytest.mark.parametrize("code", [code for page in PAGES for code in blocks(page, "python")])
+@pytest.mark.parametrize("code", [code for page in PAGES[1:] for code in blocks(page, "python")])
 def test_python_samples_run(code, tmp_path):
     assert "Nora" in run([sys.executable, "-c", code], tmp_path)
+
+
+def test_the_readme_shows_what_its_sample_prints(tmp_path):
+    (code,), (shown,) = blocks(PAGES[0], "python"), blocks(PAGES[0], "text")
+    assert run([sys.executable, "-c", code], tmp_path) == shown
 
 
 def test_the_readmes_commands_run(tmp_path):
@@ -69,5 +74,12 @@ def test_a_built_package_annotates_outside_the_checkout(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", page.read_text(encoding="utf-8"))
+    targets = [(page.parent / (name or page.name), anchor) for name, anchor in links]
+    assert [target for target, _ in targets if not target.exists()] == []
+    assert [anchor for target, anchor in targets if anchor and anchor not in anchors(target)] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", page.read_text(encoding="utf-8"))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
