@@ -24,7 +24,13 @@ def first_chain(resolver):
 
 
 @pytest.fixture(scope="module")
-def accurate():
+def packaged():
+    if not ACCURATE_MODEL.is_dir():
+        pytest.skip("this build does not hold the accurate model")
+
+
+@pytest.fixture(scope="module")
+def accurate(packaged):
     model = load_model("accurate")
     try:
         model.whole_encoder()
@@ -36,14 +42,14 @@ def accurate():
 
 
 @pytest.fixture
-def hub(tmp_path, monkeypatch):
+def hub(packaged, tmp_path, monkeypatch):
     """Sets what the hub's client does, on a machine that has cached nothing."""
     client = pytest.importorskip("huggingface_hub", reason="the accurate extra is not installed")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     return lambda download: monkeypatch.setattr(client, "hf_hub_download", download)
 
 
-def test_the_package_holds_at_most_45_megabytes_of_it():
+def test_the_package_holds_at_most_45_megabytes_of_it(packaged):
     assert sum(path.stat().st_size for path in ACCURATE_MODEL.rglob("*")) < 45e6
 
 
@@ -53,7 +59,13 @@ def test_a_folder_of_that_name_wins(tmp_path, monkeypatch):
     assert load_model("accurate").checksum == load_model().checksum
 
 
-def test_without_the_extra_the_error_names_it(tmp_path, monkeypatch):
+def test_a_build_without_it_says_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("coref_transforms.models.loading.ACCURATE_MODEL", tmp_path / "absent")
+    with pytest.raises(CorefbeamError, match=r"Train it from recipes/accurate\.toml"):
+        load("accurate")
+
+
+def test_without_the_extra_the_error_names_it(packaged, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
     with pytest.raises(CorefbeamError, match="`accurate` extra"):
@@ -111,7 +123,7 @@ def test_the_spacy_component_takes_it(accurate):
     assert [span.text for span in nlp(TEXT).spans["coref_clusters_1"]] == NORA
 
 
-@pytest.mark.parametrize(("name", "floor"), [("default", 0.5), ("accurate", 0.5)])
+@pytest.mark.parametrize(("name", "floor"), [("default", 0.67), ("accurate", 0.67)])
 def test_accuracy_stays_above_a_floor(name, floor, shared_data, request):
     model = request.getfixturevalue("accurate") if name == "accurate" else load_model()
     files = sorted((shared_data / "ontogum" / "dev").iterdir())[::5]
