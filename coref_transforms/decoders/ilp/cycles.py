@@ -5,7 +5,8 @@ A constraint is a cycle of pairs, of which the first must be linked if all the o
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -50,22 +51,26 @@ def broken_cycles(problem: Problem, linked: Flags) -> list[Cycle]:
 
 
 def _shortest_path(graph: Graph, start: int, goal: int) -> list[int]:
-    came_from = {start: start}
-    frontier = deque([start])
-    while goal not in came_from:
-        node = frontier.popleft()
-        for neighbour in graph[node]:
-            if neighbour not in came_from:
-                came_from[neighbour] = node
-                frontier.append(neighbour)
-                if goal in graph[neighbour]:  # looking a step ahead spares the largest level
-                    came_from.setdefault(goal, neighbour)
-                    break
-    path = []
-    while goal != start:
-        path.append(graph[goal][came_from[goal]])
-        goal = came_from[goal]
-    return path
+    """Its pairs, in any order. Searching from both ends spares most of a novel's large chains."""
+    ends = [({start: start}, [start]), ({goal: goal}, [goal])]
+    while True:
+        ends.sort(key=lambda end: sum(len(graph[node]) for node in end[1]))
+        (came_from, frontier), (reached, far_frontier) = ends
+        far = set(far_frontier)
+        for node in frontier:
+            if not far.isdisjoint(graph[node]):
+                met = min(far.intersection(graph[node]))
+                halves = _way_back(graph, came_from, node), _way_back(graph, reached, met)
+                return [*halves[0], graph[node][met], *halves[1]]
+        level = {near: node for node in frontier for near in graph[node] if near not in came_from}
+        came_from.update(level)
+        frontier[:] = level
+
+
+def _way_back(graph: Graph, came_from: dict[int, int], node: int) -> Iterator[int]:
+    while came_from[node] != node:
+        yield graph[node][came_from[node]]
+        node = came_from[node]
 
 
 def upper_bound(problem: Problem) -> int:
