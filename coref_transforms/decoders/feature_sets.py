@@ -14,8 +14,9 @@ from coref_transforms.features.local import CLASSIC, ENCODER, LocalModel
 from coref_transforms.features.odds import sigmoid
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.features.selection import encoder_pairs, window_pairs
+from coref_transforms.knowledge.declared import user_facts
 from coref_transforms.knowledge.evidence import proposed_pairs
-from coref_transforms.knowledge.gathering import all_facts, user_facts
+from coref_transforms.knowledge.gathering import all_facts
 from coref_transforms.mentions.recipes import FROM_ENCODER, FROM_SYNTAX, DetectorRecipe
 from schemas.document import Floats
 

@@ -1,7 +1,8 @@
 """The cast: which names of people in a document are one person's.
 
-Full names come first. Each shorter form then goes to the one person whom it fits, by its parts and
-by how the text uses it. A form that fits several about as well is left to the decoder.
+Full names come first. Each shorter form then goes to the person whose name it is declared to be, or
+else to the one whom it fits, by its parts and by how the text uses it. A form that fits several
+about as well is left to the decoder.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import dataclass, field
+from statistics import mode
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from coref_transforms.features.categories import ESTABLISHED, Determiner, Gender
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.person_names import MARRIED, TITLES, PersonName, names_conflict
 from coref_transforms.features.table import MentionTable, per_table
+from coref_transforms.knowledge.declared import declared_facts
 from coref_transforms.knowledge.spans import is_sure
 from coref_transforms.knowledge.usage import Usage, pronoun_genders
 from coref_transforms.names.given import same_given_name
@@ -64,7 +67,7 @@ def cast_of(table: MentionTable) -> list[Character]:
         for form, rows in rows_of.items()
     }
     if len(alone) > 1:
-        _Caster(Usage(table, rows_of), alone).assign()
+        _Caster(Usage(table, rows_of), alone).assign(declared_facts(table))
     characters = [each for each in alone.values() if each.rows]
     characters += _by_title(table, characters)
     for each in characters:
@@ -126,15 +129,22 @@ class _Caster:
         self.by_family: dict[str, list[Character]] = {}
         self.by_given: dict[str, list[Character]] = {}
 
-    def assign(self) -> None:
+    def assign(self, declared: Facts) -> None:
         def order(form: PersonName) -> tuple[object, ...]:
             is_full = bool(form.given and form.family)
             is_bare_surname = not form.given and not form.title
             return not is_full, not form.given, is_bare_surname, -len(self.alone[form].rows)
 
+        # A guess against a declaration would weld the two bearers together.
+        bearer_of: dict[int, Character] = {}
         for form in sorted(self.alone, key=order):
             own = self.alone[form]
-            bearer = self._bearer(form, own) or own
+            group = mode(map(declared.group, own.rows))
+            if group in bearer_of:
+                # A name that clashes, as a married one does, is tied by the declaration alone.
+                bearer = bearer_of[group] if bearer_of[group].admits(own) else own
+            else:
+                bearer = bearer_of[group] = self._bearer(form, own) or own
             if bearer is not own:
                 bearer.absorb(own)
             for index, part in ((self.by_family, form.family), (self.by_given, form.given)):

@@ -123,11 +123,20 @@ def state_definitions(table: MentionTable, facts: Facts) -> None:
             facts.tie_all(
                 [thing, *np.flatnonzero(rest & (table.quote < 0)).tolist()], "DefinedTerm"
             )
-        elif thing >= 0 and (len(uses) > 1 or definition.reason == "OwnName"):
+        elif thing >= 0 and (len(uses) > 1 or _holds_unused(table.analysis, definition)):
             facts.tie_all([thing, *rows], definition.reason)
             if definition.reason == "DefinedTerm":
                 terms[tuple(table.analysis.words[slice(*definition.term)])] = thing
     facts.distinguish(terms.values())
+
+
+def _holds_unused(analysis: Analysis, definition: Definition) -> bool:
+    """Whether a name matters though it never stands again, as when its first name does."""
+    if definition.reason != "OtherName":
+        return definition.reason == "OwnName"
+    first = analysis.words[definition.term[0]]
+    is_name = analysis.tags[definition.term[0]] in NAME_TAGS
+    return is_name and first in analysis.words[definition.term[1] :]
 
 
 def _is_optional(table: MentionTable, definition: Definition, use: Span) -> bool:

@@ -1,4 +1,4 @@
-"""Every kind of knowledge, in the order of its authority."""
+"""Every kind of knowledge, in the order of its authority. What is declared outright comes first."""
 
 from __future__ import annotations
 
@@ -15,18 +15,16 @@ from coref_transforms.knowledge import (
     presumptions,
     voices,
 )
+from coref_transforms.knowledge.declared import declared_facts
 from coref_transforms.knowledge.modifiers import state_contrasts, state_modifiers
 from coref_transforms.knowledge.plurals import state_plurals
 from coref_transforms.knowledge.things import state_things
-from coref_transforms.knowledge.user import state_aliases
 from schemas.analysis import Analysis
 from schemas.document import Span
 
 Source = Callable[[MentionTable, Facts], None]
 
 SOURCES: list[Source] = [
-    state_aliases,
-    definitions.state_definitions,
     state_modifiers,
     state_contrasts,
     cast.state_cast,
@@ -49,16 +47,9 @@ SOURCES: list[Source] = [
 
 @per_table
 def all_facts(table: MentionTable) -> Facts:
-    facts = Facts(len(table))
+    facts = declared_facts(table).copy()
     for source in SOURCES if len(table) > 1 else ():
         source(table, facts)
-    return facts
-
-
-@per_table
-def user_facts(table: MentionTable) -> Facts:
-    facts = Facts(len(table))
-    state_aliases(table, facts)
     return facts
 
 

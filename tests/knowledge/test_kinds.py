@@ -69,3 +69,13 @@ def test_most_cases_that_users_reported(resolver, shared_data):
                 if (one == other is not None) != (key == "same"):
                     wrong.append(case["id"])
     assert len(set(wrong)) <= 0.15 * len(cases), wrong
+
+
+def test_a_guess_about_a_married_name_does_not_weld_two_sisters(resolver):
+    call = '"Sit down, {Mrs. Thorne|1}," said Tom.\n\n"She will not," said {Edith|2}.\n\n'
+    text = (
+        "{Mrs. Thorne|1}, born {Harriet Lowe|1}, lived at the mill. {Harriet|1} kept bees.\n\n"
+        + "{Edith|2} came every day, for {Edith|2} was fond of honey.\n\n"
+        + 3 * call
+    )
+    assert mistakes(resolver, text) == []
