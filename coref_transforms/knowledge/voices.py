@@ -122,7 +122,8 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
         if turn.subject >= 0 and turn.cue != "verb of saying around":
             own = [turn.subject, *own]
         facts.tie_all(own, "QuotedSpeaker")
-        facts.separate(own[:1], turn.called + turn.says_you)
+        third = [row for row in turn.spoken_of if table.is_pronoun[row]]
+        facts.separate(own[:1], turn.called + turn.says_you + third)
         if len(turn.called) == 1:
             facts.tie_all(sorted(turn.called + turn.says_you), "Addressee")
         # Without paragraphs the turns are a guess, and the decoder weighs it with the encoder's.
