@@ -25,10 +25,15 @@ def _end_with(driver: int) -> None:
     os._exit(1)
 
 
+def _unquoted(argument: str) -> str:
+    """Prism quotes the id as for a shell, but starts none."""
+    return argument.strip("'")
+
+
 def main() -> None:
     """It takes the arguments that Beam gives the command of a PROCESS environment."""
     parser = argparse.ArgumentParser(prog="corefbeam-worker", description=__doc__)
-    parser.add_argument("--id", required=True)
+    parser.add_argument("--id", type=_unquoted, required=True)
     parser.add_argument("--provision_endpoint")
     parser.add_argument("--control_endpoint")
     parser.add_argument("--driver", type=int, default=os.getppid(), help="end with this process")
