@@ -109,4 +109,4 @@ def share_out(tasks: Iterable[Task], workers: int | None) -> list[list[Task]]:
         load, lightest = loads[0]
         shares[lightest].append(task)
         heapq.heapreplace(loads, (load + task.words + 1, lightest))
-    return shares
+    return [share[::-1] for share in shares]  # the smallest first, so that results appear soon
