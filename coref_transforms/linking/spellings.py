@@ -43,6 +43,7 @@ _BEFORE_NAMES = (
 ) - {"ab", "hall", "north", "park", "sa", "west"}
 _MODEL = re.compile(r"(?=.{4})[a-z]+\d\w*")  # such as A380. A4 is too many things
 _SMALL_WORDS = frozenset("of for on the de".split())
+_NUMERALS = frozenset("ii iii iv vi vii viii ix".split())
 _STORMS = frozenset("cyclone hurricane storm tropical typhoon".split())
 _OF_AN_OFFICE = words_for.PORTFOLIOS | {"the", "&"}
 _USUAL_PREFIXES = ("united states", "united kingdom")
@@ -270,9 +271,11 @@ def stem(key: str) -> str:
 
 
 def initials(key: str) -> tuple[str, str]:
-    """With and without its small words: "doj" and "dj"."""
+    """With and without its small words: "doj" and "dj". A numeral stays whole: "wwii"."""
     words = [word for word in key.split() if word != "&"]
-    return "".join([w[0] for w in words]), "".join([w[0] for w in words if w not in _SMALL_WORDS])
+    letters = [word if word in _NUMERALS else word[0] for word in words]
+    main = (own for own, word in zip(letters, words, strict=True) if word not in _SMALL_WORDS)
+    return "".join(letters), "".join(main)
 
 
 @lru_cache(maxsize=_REMEMBERED)

@@ -25,6 +25,7 @@ BESIDE = "with {Quillfeather|organization} in {Pellwick|place}"
         ("Thistle Inc.", "Thistle", "organization"),
         ("Thistle Motor Company", "Thistle", "organization"),
         ("Harbour Safety Board", "HSB", "organization"),
+        ("Harbour Fund II", "HFII", "organization"),
         ("US Department of Labor", "United States Labor Department", "organization"),
         ("Smith & Wick", "Smith & Wick Ltd", "organization"),
         ("U.K.", "Britain", "place"),
@@ -50,6 +51,7 @@ def test_spellings_of_one_name_are_joined(linked, one, other, kind):
         ("Bank of Japan", "Bank of England", "organization"),
         ("US Navy", "Australian Navy", "organization"),
         ("Thistle K380", "Thistle K320", "object"),
+        ("Harbour Fund II", "HFI", "organization"),
     ],
 )
 def test_like_names_of_two_stay_apart(linked, one, other, kind):
