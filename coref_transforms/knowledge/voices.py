@@ -21,6 +21,7 @@ from schemas.analysis import ENTITY_TYPE, Analysis
 from schemas.document import Span
 
 _SURE_SPEAKER = 0.6
+_LIKELY_CHARACTER = 0.3  # in a novel, even this is a better guess at "I" than the decoder's
 _LONGEST_LABEL = 8  # words
 _RECENT_TAGS = 3
 _NOT_ONE_HEARER = ("know", "guys", "all", "both", "two")  # after "you"
@@ -128,7 +129,8 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
             facts.tie_all(sorted(turn.called + turn.says_you), "Addressee")
         # Without paragraphs the turns are a guess, and the decoder weighs it with the encoder's.
         is_clear = follows_turns and turn.subject < 0 and turn.is_reply and is_plain
-        if confidence >= _SURE_SPEAKER and own and (is_clear or speaker in known):
+        least = _LIKELY_CHARACTER if speaker in known else _SURE_SPEAKER
+        if confidence >= least and own and (is_clear or speaker in known):
             facts.tie(speaker, own[0], "QuotedSpeaker")
         if confidence >= _SURE_SPEAKER and is_clear and addressee >= 0 and not turn.called:
             facts.tie_all([addressee, *turn.says_you], "Addressee")

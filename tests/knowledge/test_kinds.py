@@ -79,3 +79,16 @@ def test_a_guess_about_a_married_name_does_not_weld_two_sisters(resolver):
         + 3 * call
     )
     assert mistakes(resolver, text) == []
+
+
+def test_in_a_novel_i_is_mostly_the_quotations_speaker(resolver, shared_data):
+    novel = next(shared_data.glob("text/books/*room_with_a_view*"))
+    found = resolver.resolve(novel.read_text(encoding="utf-8")[:150_000])
+    says_i = [(m.start, c.id) for c in found.chains for m in c.mentions if m.text == "I"]
+    agree = [
+        chain == each.speaker
+        for each in found.quotations
+        for start, chain in says_i
+        if each.speaker is not None and each.start <= start < each.end
+    ]
+    assert sum(agree) > 0.8 * len(agree) > 0
