@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from coref_transforms import CorefbeamError, load
+from coref_transforms.decoders import DecoderSettings
 from coref_transforms.metrics import Counts, count_annotation, scores
 from coref_transforms.models import BUNDLED_MODEL, load_model
 from coref_transforms.models.description import ACCURATE_MODEL
@@ -13,6 +14,7 @@ from coref_transforms.resolution import Settings, annotate
 from coref_transforms.training.corpora import read_gold
 from pipelines.cli import run
 from schemas.choices import DECODERS
+from schemas.document import Document
 from tests.commands import corefbeam, records
 
 TEXT = "Nora Vance made a kite. She flew it, and her brother watched."
@@ -97,9 +99,6 @@ def test_its_export_needs_no_hub(accurate, tmp_path, monkeypatch):
 
 
 def test_every_scheme_and_decoder_works(accurate):
-    from coref_transforms.decoders import DecoderSettings
-    from schemas.document import Document
-
     assert accurate.schemes == ("ontonotes", "gum", "litbank", "biomedical")
     for scheme in accurate.schemes:
         for decoder in DECODERS:

@@ -57,13 +57,12 @@ def test_a_job_that_lost_a_worker_is_finished_by_the_same_command(engine, corpus
     workers[0].kill()
     for worker in workers[1:]:
         worker.resume()
-    if engine.ends_failed_jobs:
-        told = run.communicate(timeout=PATIENCE)[1]
-        assert f"is running: 127.0.0.1:{engine.port}" in told and "Traceback" not in told
-        assert run.returncode == 1 and "Repeat the command" in told, told
-    else:
+    if not engine.ends_failed_jobs:
         run.kill()
-        run.communicate(timeout=PATIENCE)
+    told = run.communicate(timeout=PATIENCE)[1]
+    assert f"is running: 127.0.0.1:{engine.port}" in told and "Traceback" not in told
+    if engine.ends_failed_jobs:
+        assert run.returncode == 1 and "Repeat the command" in told, told
 
     run = start(*arguments)
     told = run.communicate(timeout=PATIENCE)[1]
