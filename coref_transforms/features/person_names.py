@@ -42,11 +42,11 @@ UNMARRIED = frozenset("miss mademoiselle mlle fraulein fräulein señorita signo
 _BEFORE_FIRST_NAMES = frozenset(
     "sir dame king queen prince princess pope aunt auntie uncle".split()
 )
-_GENERATIONS = frozenset("jr sr ii iii iv".split())
+GENERATIONS = frozenset("jr sr ii iii iv".split())
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")  # without a dash or mark that clings to it
 _STRAY = 10
 _LONGEST_NICKNAME = 5
-_SUFFIXES = _GENERATIONS | set("esq phd md obe mbe cbe kbe dbe frs frse qc kc mp mep".split())
+_SUFFIXES = GENERATIONS | set("esq phd md obe mbe cbe kbe dbe frs frse qc kc mp mep".split())
 
 
 class PersonName(NamedTuple):
@@ -102,7 +102,7 @@ def parse_person_names(
         if first and not title and _may_be_either(first, code, given, lexicons):
             gender = Gender.UNKNOWN
         middle = words[1][0] if len(words) > 2 else ""
-        generation = name[-1] if name[-1] in _GENERATIONS else ""
+        generation = name[-1] if name[-1] in GENERATIONS else ""
         parsed[name] = PersonName(first, last, gender, title, middle, generation)
     return [parsed.get(name) if name else None for name in names]
 

@@ -107,7 +107,7 @@ def state_definitions(table: MentionTable, facts: Facts) -> None:
     definitions = find_definitions(table.analysis)
     if not definitions:
         return
-    terms = {}
+    terms, shortened = {}, _shortened_later(table.analysis, definitions)
     for definition, uses in zip(definitions, find_uses(table.analysis, definitions), strict=True):
         thing = mention_at(table, definition.thing)
         rows = {mention_at(table, use): use for use in uses}
@@ -123,20 +123,25 @@ def state_definitions(table: MentionTable, facts: Facts) -> None:
             facts.tie_all(
                 [thing, *np.flatnonzero(rest & (table.quote < 0)).tolist()], "DefinedTerm"
             )
-        elif thing >= 0 and (len(uses) > 1 or _holds_unused(table.analysis, definition)):
+        elif thing >= 0 and (
+            len(uses) > 1 or definition.reason == "OwnName" or definition in shortened
+        ):
             facts.tie_all([thing, *rows], definition.reason)
             if definition.reason == "DefinedTerm":
                 terms[tuple(table.analysis.words[slice(*definition.term)])] = thing
     facts.distinguish(terms.values())
 
 
-def _holds_unused(analysis: Analysis, definition: Definition) -> bool:
-    """Whether a name matters though it never stands again, as when its first name does."""
-    if definition.reason != "OtherName":
-        return definition.reason == "OwnName"
-    first = analysis.words[definition.term[0]]
-    is_name = analysis.tags[definition.term[0]] in NAME_TAGS
-    return is_name and first in analysis.words[definition.term[1] :]
+def _shortened_later(analysis: Analysis, definitions: list[Definition]) -> set[Definition]:
+    """Other names whose first word stands again. They matter even if the whole never does."""
+    first_words = {
+        each: analysis.words[each.term[0]]
+        for each in definitions
+        if each.reason == "OtherName" and analysis.tags[each.term[0]] in NAME_TAGS
+    }
+    places = places_of(analysis.words, frozenset(first_words.values()))
+    last_place = {analysis.words[place]: place for place in places}
+    return {each for each, word in first_words.items() if last_place[word] >= each.term[1]}
 
 
 def _is_optional(table: MentionTable, definition: Definition, use: Span) -> bool:

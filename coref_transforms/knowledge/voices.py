@@ -129,10 +129,10 @@ def state_quotations(table: MentionTable, facts: Facts) -> None:
             facts.tie_all(sorted(turn.called + turn.says_you), "Addressee")
         # Without paragraphs the turns are a guess, and the decoder weighs it with the encoder's.
         is_clear = follows_turns and turn.subject < 0 and turn.is_reply and is_plain
-        least = _LIKELY_CHARACTER if speaker in known else _SURE_SPEAKER
-        if confidence >= least and own and (is_clear or speaker in known):
+        is_firm = is_clear and confidence >= _SURE_SPEAKER
+        if own and (is_firm or (speaker in known and confidence >= _LIKELY_CHARACTER)):
             facts.tie(speaker, own[0], "QuotedSpeaker")
-        if confidence >= _SURE_SPEAKER and is_clear and addressee >= 0 and not turn.called:
+        if is_firm and addressee >= 0 and not turn.called:
             facts.tie_all([addressee, *turn.says_you], "Addressee")
         tags = tags[-_RECENT_TAGS:] if turn.is_reply else []
         if others := [each for each in tags if _are_two_speakers(table, each, turn.subject)]:

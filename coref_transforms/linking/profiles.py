@@ -9,7 +9,8 @@ from __future__ import annotations
 from hashlib import blake2b
 from typing import NamedTuple
 
-from coref_transforms.linking.spellings import GENERATIONS, stem
+from coref_transforms.features.person_names import GENERATIONS
+from coref_transforms.linking.spellings import stem
 from coref_transforms.names import Entity
 from coref_transforms.names.spelling import name_key
 

@@ -11,6 +11,7 @@ from coref_transforms.features.categories import Gender
 from coref_transforms.features.lexicons import Lexicons
 from coref_transforms.features.person_names import (
     GENDER_OF_CODE,
+    GENERATIONS,
     PARTICLES,
     TITLES,
     PersonName,
@@ -29,7 +30,6 @@ from coref_transforms.names.spelling import (
 Words = tuple[str, ...]
 
 PERSON, PLACE, ORGANIZATION = "person", "place", "organization"
-GENERATIONS = frozenset("jr sr ii iii iv".split())
 
 _REMEMBERED = 1 << 15
 _VARIANTS = {"and": "&", "defence": "defense", "organisation": "organization", "centre": "center"}
