@@ -13,6 +13,8 @@ from coref_transforms.analysis.encoder import MATRICES_FILE, WORDS_FILE, open_gr
 from coref_transforms.analysis.layout import lay_out
 from coref_transforms.analysis.windows import make_windows
 from coref_transforms.models import BUNDLED_MODEL, load_model, save_model
+from coref_transforms.training.encoder.corpus import load_passages
+from coref_transforms.training.encoder.recipe import Source
 from pipelines.cli import run
 from schemas.document import Document
 from tests.training.recipes import write_recipe
@@ -67,6 +69,22 @@ def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(
     wanted = predict(restore(load_model(model)), passage).mentions[:, 0]
     assert wanted.max() > 0.5 > wanted.min()
     assert analyser.encoder.read(window, "ontonotes").mentions == pytest.approx(wanted, abs=0.1)
+
+
+def test_a_teachers_int8_labels_from_two_processes_are_its_own(model, runner, monkeypatch):
+    from coref_transforms.training.encoder import labelling
+    from coref_transforms.training.encoder.predictions import Prediction, predict
+    from coref_transforms.training.encoder.restoring import restore
+
+    monkeypatch.setattr(labelling, "_WORDS_THAT_REPAY_INT8", 0)
+    teacher = restore(load_model(model))
+    teacher.shape.window = 24
+    passages = load_passages(Source(files="documents/*.txt", passage_words=60), runner.data)
+    labelling.label_passages(teacher, passages, runner.work, [].append, processes=2)
+    assert len(passages) > 2
+    for passage in passages:
+        found, wanted = Prediction.load(passage.prediction_file), predict(teacher, passage)
+        assert 0 < np.abs(found.mentions - wanted.mentions).mean() < 0.02
 
 
 def test_the_float_graph_has_no_int8_product_and_agrees_with_the_int8_one(resolver):

@@ -12,10 +12,10 @@ import torch
 from coref_transforms.models import Model
 from coref_transforms.training.encoder.corpus import document_passages
 from coref_transforms.training.encoder.export import export_encoder
+from coref_transforms.training.encoder.labelling import label_passages
 from coref_transforms.training.encoder.loop import Trainer, plan_steps
 from coref_transforms.training.encoder.network import best_device
 from coref_transforms.training.encoder.objective import Objective
-from coref_transforms.training.encoder.predictions import label_passages
 from coref_transforms.training.encoder.recipe import Recipe, Scheme, Shape, exported_settings
 from coref_transforms.training.encoder.restoring import restore
 from schemas.document import Document
@@ -67,7 +67,7 @@ def fine_tune_encoder(
 
     torch.manual_seed(recipe.seed)
     network = restore(model, shape, like, work / "frozen").to(best_device())
-    label_passages(network, passages, work / "labels", say)
+    label_passages(network, passages, work / "labels", say, workers)
     trainer = Trainer(Objective(network, recipe, []), work, say, workers)
     trainer.train(plan_steps(recipe, {"own": passages}), [])
     description = {

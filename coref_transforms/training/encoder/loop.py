@@ -20,7 +20,7 @@ from coref_transforms.training.encoder.objective import Objective, total_loss
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.recipe import Recipe
 from coref_transforms.training.encoder.scoring import dev_scores
-from coref_transforms.training.encoder.workers import Workers
+from coref_transforms.training.encoder.workers import Workers, share_state
 from schemas.errors import CorefbeamError
 
 CHECKPOINT = "checkpoint.pt"
@@ -107,7 +107,7 @@ class Trainer:
             weight_decay=0.01,
             fused=True,
         )
-        self._workers = Workers(self.optimizer, workers)
+        self._workers = Workers(workers)
 
     def train(self, stages: Sequence[Sequence[Step]], dev: Sequence[Passage]) -> dict[str, float]:
         steps = [step for stage in stages for step in stage]
@@ -115,6 +115,8 @@ class Trainer:
         for end in np.cumsum([len(stage) for stage in stages]).tolist():
             if end <= self.done:
                 continue
+            if self._workers.size > 1:
+                share_state(self.optimizer)
             with self._workers.helping(partial(self._help, steps, end)):
                 self._lead(steps, end)
             if dev:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-import hashlib
 import os
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,20 +45,6 @@ class Prediction:
     def load(cls, path: Path) -> Prediction:
         with np.load(path) as arrays:
             return cls(**arrays)
-
-
-def label_passages(
-    teacher: Network, passages: Sequence[Passage], folder: Path, say: Callable[[str], None]
-) -> None:
-    """Give each passage its prediction. Those that `folder` already holds are not made again."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, passage in enumerate(passages):
-        if number and number % 500 == 0:
-            say(f"the teacher has labelled {number} of {len(passages)} passages")
-        words = " ".join(passage.layout.words).encode(errors="replace")
-        passage.prediction_file = folder / f"{hashlib.sha256(words).hexdigest()[:32]}.npz"
-        if not passage.prediction_file.exists():
-            predict(teacher, passage).save(passage.prediction_file)
 
 
 @torch.no_grad()

@@ -15,11 +15,11 @@ from torch import Tensor
 from coref_transforms.models import Model
 from coref_transforms.training.encoder.corpus import load_passages
 from coref_transforms.training.encoder.export import export_encoder
+from coref_transforms.training.encoder.labelling import label_passages
 from coref_transforms.training.encoder.loop import Step, Trainer, plan_steps, read_checkpoint
 from coref_transforms.training.encoder.network import Network, best_device
 from coref_transforms.training.encoder.objective import Objective, total_loss
 from coref_transforms.training.encoder.passage import Passage
-from coref_transforms.training.encoder.predictions import label_passages
 from coref_transforms.training.encoder.pruning import choose_kept, prune
 from coref_transforms.training.encoder.recipe import (
     Recipe,
@@ -115,7 +115,7 @@ class RecipeRunner:
         else:
             teacher, name = self.train(origin)[0], origin.stem
         _require_same(path, recipe, teacher.shape, _OUTPUTS)
-        label_passages(teacher, passages, self.work / name / "predictions", self.say)
+        label_passages(teacher, passages, self.work / name / "predictions", self.say, self.workers)
 
 
 def _require_same(path: Path, recipe: Recipe, other: Shape, names: Sequence[str]) -> None:

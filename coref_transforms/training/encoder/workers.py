@@ -1,7 +1,8 @@
-"""Training in several processes that update one network in shared memory, without waiting.
+"""Several processes that take numbered steps in turn, without waiting for each other.
 
-On a CPU this scales better than threads do, and a slow process holds up no other. The order of
-the updates is left to chance, so two such runs differ as two seeds would (Niu et al., 2011).
+On a CPU this scales better than threads do, and a slow process holds up no other. In training, they
+update one network in shared memory. The order of the updates is left to chance, so two such runs
+differ as two seeds would (Niu et al., 2011).
 """
 
 from __future__ import annotations
@@ -18,8 +19,8 @@ from schemas.errors import CorefbeamError
 
 
 class Workers:
-    def __init__(self, optimizer: torch.optim.Optimizer, size: int) -> None:
-        self._optimizer, self._size = optimizer, size
+    def __init__(self, size: int) -> None:
+        self.size = size
         self._taken = multiprocessing.Value("q", 0)
         self._leader = os.getpid()
 
@@ -45,12 +46,11 @@ class Workers:
     @contextmanager
     def helping(self, work: Callable[[], None]) -> Iterator[None]:
         """Run `work` in the other processes, and wait for them at the end."""
-        if self._size == 1:
+        if self.size == 1:
             yield
             return
-        self._share()
         context = multiprocessing.get_context("fork")
-        others = [context.Process(target=_reseeded, args=(work,)) for _ in range(self._size - 1)]
+        others = [context.Process(target=_reseeded, args=(work,)) for _ in range(self.size - 1)]
         try:
             for process in others:
                 process.start()
@@ -63,19 +63,20 @@ class Workers:
         if any(process.exitcode for process in others):
             raise CorefbeamError("a training process died. Repeat the command with fewer --workers")
 
-    def _share(self) -> None:
-        """The optimizer makes its state at a parameter's first step, so all take an empty one."""
-        parameters = [each for group in self._optimizer.param_groups for each in group["params"]]
-        self._optimizer.zero_grad()
-        for group in self._optimizer.param_groups:
-            group["lr"] = 0.0
-        for parameter in parameters:
-            if parameter not in self._optimizer.state:
-                parameter.grad = torch.zeros_like(parameter)
-        self._optimizer.step()
-        for parameter in parameters:
-            for tensor in (parameter, *self._optimizer.state[parameter].values()):
-                tensor.share_memory_()
+
+def share_state(optimizer: torch.optim.Optimizer) -> None:
+    """The optimizer makes its state at a parameter's first step, so all take an empty one."""
+    parameters = [each for group in optimizer.param_groups for each in group["params"]]
+    optimizer.zero_grad()
+    for group in optimizer.param_groups:
+        group["lr"] = 0.0
+    for parameter in parameters:
+        if parameter not in optimizer.state:
+            parameter.grad = torch.zeros_like(parameter)
+    optimizer.step()
+    for parameter in parameters:
+        for tensor in (parameter, *optimizer.state[parameter].values()):
+            tensor.share_memory_()
 
 
 def _reseeded(work: Callable[[], None]) -> None:
