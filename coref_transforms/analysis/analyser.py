@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from coref_transforms.analysis.encoder import Encoder, WordLabels
+from coref_transforms.analysis.encoder import LEAST_MENTION, Encoder, WordLabels
 from coref_transforms.analysis.heads import break_cycles, span_anchors, span_heads
 from coref_transforms.analysis.layout import Layout, lay_out
 from coref_transforms.analysis.pairs import (
@@ -21,7 +21,6 @@ from coref_transforms.analysis.windows import Longs, Window, make_windows
 from schemas.analysis import ENTITY_TYPE, RELATIONS, TAG, TAGS, Analysis, Candidates, Parse
 from schemas.document import Document, Floats, Ints, Span
 
-_LEAST_MENTION = 0.03
 _LEAST_LINK = 0.01
 _KEPT_ANTECEDENTS = 8
 _BLOCK = 192  # anchors whose links are scored at once
@@ -100,7 +99,7 @@ class Analyser:
             labels.starts[0] = True
             if on_progress:
                 on_progress((window.end - window.start) / windows[-1].end)
-            own = np.flatnonzero((labels.mentions >= _LEAST_MENTION) | keep_all)
+            own = np.flatnonzero((labels.mentions >= LEAST_MENTION) | keep_all)
             anchors.append(own + window.start)
             vectors += labels.vectors[own].tobytes()
             parts.append(

@@ -27,6 +27,7 @@ MATRICES_FILE = "matrices.bin"  # with adapters: the word graph's large matrices
 ASSEMBLY_FILE = "assembly.safetensors"  # ... and how to make them from the base encoder
 WORD_INPUTS = ("subwords", "hints", "positions", "known_starts", "scheme")
 LINK_INPUTS = ("vectors", "later", "earlier", "features")
+LEAST_MENTION = 0.03  # a word that is less likely to anchor a mention gets no edges
 _SLOWER_WHEN_FUSED = ["SkipLayerNormFusion"]  # its CPU kernel takes four times as long
 
 

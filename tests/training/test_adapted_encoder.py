@@ -66,9 +66,17 @@ def test_the_export_agrees_with_its_network_and_can_be_made_again_from_its_base(
     analyser, document = Analyser(encoder), Document("", TEXT)
     passage = Passage(lay_out(document, analyser.encoder.splitter))
     window = make_windows(passage.layout, analyser.encoder.subwords, 256)[0]
-    wanted = predict(restore(load_model(model)), passage).mentions[:, 0]
-    assert wanted.max() > 0.5 > wanted.min()
-    assert analyser.encoder.read(window, "ontonotes").mentions == pytest.approx(wanted, abs=0.1)
+    wanted = predict(restore(load_model(model)), passage)
+    found, sure = analyser.encoder.read(window, "ontonotes"), wanted.mentions[:, 0] > 0.5
+    assert sure.any() and not sure.all()
+    assert found.mentions == pytest.approx(wanted.mentions[:, 0], abs=0.1)
+    assert np.array_equal(found.edges[sure] + [0, 1], wanted.spans[sure, 0])
+
+
+@pytest.mark.parametrize("count", [1, 319, 320, 321, 700])
+def test_the_export_reads_the_shortest_and_the_longest_windows(model, count):
+    analysis = Analyser(model / "encoder").analyse(Document("", "of " * count), "ontonotes")
+    assert len(analysis.tags) == count
 
 
 def test_a_teachers_int8_labels_from_two_processes_are_its_own(model, runner, monkeypatch):

@@ -12,9 +12,10 @@ import onnx
 import torch
 from torch import Tensor, nn
 
-from coref_transforms.analysis.encoder import word_inputs
-from coref_transforms.analysis.windows import UNKNOWN_START, make_windows
+from coref_transforms.analysis.encoder import LEAST_MENTION, word_inputs
+from coref_transforms.analysis.windows import STRETCH, UNKNOWN_START, make_windows
 from coref_transforms.training.encoder.adapters import merge_adapters
+from coref_transforms.training.encoder.heads import EdgePointers, Places
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
 from coref_transforms.training.encoder.quantising import OPSET
@@ -43,6 +44,7 @@ class WordGraph(nn.Module):
             copy.deepcopy(network.body).cpu(),
             copy.deepcopy(network.heads).cpu(),
         )
+        self.longest = int(max(network.shape.window, network.shape.exported_window) * STRETCH)
         merge_adapters(self.body)
         embeddings = self.body.transformer.get_input_embeddings()
         if type(embeddings) is nn.Embedding:
@@ -52,19 +54,26 @@ class WordGraph(nn.Module):
         self, subwords: Tensor, hints: Tensor, positions: Tensor, known: Tensor, scheme: Tensor
     ) -> tuple[Tensor, ...]:
         words = self.body(subwords[None], hints[None]).index_select(1, positions)
-        scores = self.heads(words, known[None], scheme)
+        # With a fixed size, ONNX Runtime works these tables out once, as it loads the graph.
+        count, (cosines, sines, arcs, edges) = positions.shape[0], self.heads.places(self.longest)
+        places = Places(cosines[:count], sines[:count], arcs[:count, :count], edges)
+        scores = self.heads(words, known[None], places)
         heads = scores.arcs.argmax(2)
-        edges = scores.edges[0].softmax(2)
-        edge_scores = edges.amax(2)
+        mentions = scores.mentions[0].index_select(1, scheme)[:, 0].sigmoid()
+        # One word at least, since some kernels fail on nothing.
+        likely = (mentions >= mentions.max().clamp(max=LEAST_MENTION)).nonzero()[:, 0]
+        pointers = EdgePointers(*(each[0] for each in scores.pointers))
+        logits = self.heads.edges(pointers, places, likely, scheme)[:, 0]
+        edge_scores, edges = logits.softmax(2).max(2)
         return (
             torch.where(known == UNKNOWN_START, (scores.starts[0] > 0).long(), known) > 0,
             scores.tags[0].argmax(1).int(),
             heads[0].int(),
             self.heads.relations(scores, heads)[0].argmax(1).int(),
             scores.types[0].argmax(1).int(),
-            scores.mentions[0].index_select(1, scheme)[:, 0].sigmoid(),
-            edges.argmax(2).int().transpose(0, 1),
-            edge_scores[0] * edge_scores[1],
+            mentions,
+            known.new_zeros(count, 2).index_put((likely,), edges.T).int(),
+            torch.zeros_like(mentions).index_put((likely,), edge_scores[0] * edge_scores[1]),
             scores.links[0],
         )
 

@@ -9,9 +9,14 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from coref_transforms.analysis.pairs import PAIR_FEATURE_VALUES, ROUGH_SCALE, ROUGH_WIDTH
+from coref_transforms.analysis.pairs import (
+    PAIR_FEATURE_VALUES,
+    PAIR_FEATURES,
+    ROUGH_SCALE,
+    ROUGH_WIDTH,
+)
 from coref_transforms.analysis.windows import UNKNOWN_START
-from coref_transforms.training.encoder.body import SlicedDropout
+from coref_transforms.training.encoder.body import SlicedDropout, in_bfloat16
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.analysis import RELATIONS, TAGS
 
@@ -19,6 +24,23 @@ IMPOSSIBLE = -1e4
 _POINTER_WIDTH = 64
 _LABEL_WIDTH = 64
 _FARTHEST = 48  # words; longer arcs and spans share one bias
+
+
+class Places(NamedTuple):
+    """What depends on the words' places in a window alone."""
+
+    cosines: Tensor
+    sines: Tensor
+    arc_biases: Tensor  # (words, words)
+    edge_biases: Tensor  # (2, words, words); it may be for a longer window
+
+
+class EdgePointers(NamedTuple):
+    """What the edges are found from. Within WordScores, each has a row for each window."""
+
+    queries: Tensor  # (2, words, width)
+    keys: Tensor
+    sentences: Tensor
 
 
 class WordScores(NamedTuple):
@@ -29,7 +51,7 @@ class WordScores(NamedTuple):
     types: Tensor
     mentions: Tensor  # (windows, words, schemes)
     arcs: Tensor  # (windows, words, words); a root points at itself
-    edges: Tensor  # (windows, 2 * chosen schemes, words, words): first words, then last words
+    pointers: EdgePointers
     dependents: Tensor
     governors: Tensor
     links: Tensor  # a rough query, a rough key, then the vector that LinkScorer reads
@@ -59,30 +81,44 @@ class WordHeads(nn.Module):
         self.rates: Tensor
         self.register_buffer("rates", rates, persistent=False)
 
-    def forward(self, words: Tensor, known_starts: Tensor, schemes: Tensor) -> WordScores:
+    def forward(self, words: Tensor, known_starts: Tensor, places: Places) -> WordScores:
         """`known_starts` must mark padding as starting a sentence, which keeps it apart."""
         padded = functional.pad(words, (0, 0, 1, 1))
         mixed = words + padded[:, :-2] * self.neighbours[0] + padded[:, 2:] * self.neighbours[1]
-        parts = self.project(self.dropout(self.norm(mixed))).split(self._sizes, -1)
+        with in_bfloat16(words.device, self.training):
+            projected = self.project(self.dropout(self.norm(mixed)))
+        parts = projected.float().split(self._sizes, -1)
         starts, tags, types, mentions, dependents, governors, queries, keys, links = parts
         starts = starts[..., 0]
 
         is_start = torch.where(known_starts == UNKNOWN_START, (starts > 0).long(), known_starts)
-        sentences = is_start.cumsum(1)
-        apart = (sentences[:, None, :, None] != sentences[:, None, None, :]) * IMPOSSIBLE
-        places = torch.arange(words.shape[1], device=words.device)
-        biases = self._gap_biases(words.shape[1]) + apart
-
-        angles = places[:, None].float() * self.rates
-        turn = angles.cos(), angles.sin()
+        sentences = is_start.int().cumsum(1, dtype=torch.int32)
+        turn = places.cosines, places.sines
         queries, keys = self._by_pointer(queries) * 0.25, _rotate(self._by_pointer(keys), *turn)
-        keys = keys.transpose(2, 3)
-        arcs = _rotate(queries[:, 0], *turn) @ keys[:, 0] + biases[:, 0]
+        arcs = _rotate(queries[:, 0], *turn) @ keys[:, 0].transpose(1, 2) + places.arc_biases
+        arcs = arcs + _apart(sentences, sentences)
+        pointers = EdgePointers(queries[:, 1:], keys[:, 1:], sentences)
+        return WordScores(
+            starts, tags, types, mentions, arcs, pointers, dependents, governors, links
+        )
+
+    def edges(self, window: EdgePointers, places: Places, words: Tensor, schemes: Tensor) -> Tensor:
+        """For these words of one window, as (2, schemes, words, all words): first, then last.
+
+        Most words anchor nothing, so they are spared the work.
+        """
         scale = self.scheme_scale[schemes].transpose(0, 1)[:, :, None]
         shift = self.scheme_shift[schemes].transpose(0, 1)[:, :, None]
-        edge_queries = _rotate(queries[:, 1:, None] * scale + shift, *turn)
-        edges = (edge_queries @ keys[:, 1:, None] + biases[:, 1:, None]).flatten(1, 2)
-        return WordScores(starts, tags, types, mentions, arcs, edges, dependents, governors, links)
+        turn = (each.index_select(0, words) for each in (places.cosines, places.sines))
+        queries = _rotate(window.queries.index_select(1, words)[:, None] * scale + shift, *turn)
+        biases = places.edge_biases.index_select(1, words)[..., : window.keys.shape[1]]
+        biases = biases + _apart(window.sentences.index_select(0, words), window.sentences)
+        return queries @ window.keys.transpose(1, 2)[:, None] + biases[:, None]
+
+    def places(self, count: int) -> Places:
+        angles = torch.arange(count, device=self.rates.device)[:, None].float() * self.rates
+        biases = self._gap_biases(count)
+        return Places(angles.cos(), angles.sin(), biases[0], biases[1:])
 
     def relations(self, scores: WordScores, heads: Tensor) -> Tensor:
         """The logits of each word's relation to the head chosen for it."""
@@ -103,6 +139,11 @@ class WordHeads(nn.Module):
     @staticmethod
     def _by_pointer(values: Tensor) -> Tensor:
         return values.reshape(values.shape[0], -1, 3, _POINTER_WIDTH).transpose(1, 2)
+
+
+def _apart(rows: Tensor, columns: Tensor) -> Tensor:
+    """No pointer leaves its sentence."""
+    return torch.where(rows[..., :, None] == columns[..., None, :], 0.0, IMPOSSIBLE)
 
 
 def _rotate(values: Tensor, cosines: Tensor, sines: Tensor) -> Tensor:
@@ -134,17 +175,20 @@ class LinkScorer(nn.Module):
         """From anchors' link vectors and pairs of their rows, to (pairs, schemes)."""
         queries, keys, fine = vectors.split([ROUGH_WIDTH, ROUGH_WIDTH, 2 * self._width], 1)
         fine = functional.gelu(fine)
-        own, factor, other, other_factor = self.project(fine).split(self._width, 1)
         bias, other_bias = self.alone(fine).split(self.output.out_features, 1)
 
         def of_pairs(as_later: Tensor, as_earlier: Tensor, combine: Callable = torch.add) -> Tensor:
             return combine(as_later.index_select(0, later), as_earlier.index_select(0, earlier))
 
-        described = torch.zeros(features.shape[0], PAIR_FEATURE_VALUES, device=features.device)
-        described = described.scatter(1, features, 3.0)
-        mixed = of_pairs(own, other) + self.product(of_pairs(3 * factor, other_factor, torch.mul))
-        mixed = torch.relu(mixed + described @ self.features.weight)
-        fine_scores = self.output(torch.relu(self.hidden(self.dropout(mixed))))
+        with in_bfloat16(vectors.device, self.training):
+            own, factor, other, other_factor = self.project(fine).split(self._width, 1)
+            described = own.new_zeros(features.shape[0], PAIR_FEATURE_VALUES)
+            described = described.scatter(1, features, 3.0)
+            product = self.product(of_pairs(3 * factor, other_factor, torch.mul))
+            mixed = torch.relu(of_pairs(own, other) + product + described @ self.features.weight)
+            hidden = torch.relu(self.hidden(self.dropout(mixed)))
+        fine_scores = self.output(hidden.float())
         rough_scores = of_pairs(queries, keys, torch.mul).sum(1, keepdim=True) * (ROUGH_SCALE / 2)
-        direct = described @ self.direct.weight
+        direct = 3 * self.direct.weight[:, 0].index_select(0, features.flatten())
+        direct = direct.view(-1, PAIR_FEATURES).sum(1, keepdim=True)
         return 2 * fine_scores + rough_scores + direct + of_pairs(bias, other_bias)

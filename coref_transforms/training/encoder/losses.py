@@ -38,6 +38,7 @@ WEIGHTS = {
     "verdicts": 3.0,
     "vectors": 1.5,
 }
+_LEAST_LOG = -60.0  # on a CPU, `exp` is many times slower where it underflows
 
 
 def passage_losses(
@@ -73,11 +74,8 @@ def passage_losses(
         losses["mentions"] += weight * functional.binary_cross_entropy_with_logits(
             reading.mentions[:, index], network.tensor(targets.mentions), reduction="sum"
         )
-        for side in (0, 1):
-            words = np.flatnonzero(targets.mentions > 0.3)
-            edges = targets.spans[words, side] - side
-            logits = reading.edges[:, side, index]
-            losses["edges"] += weight * _pointer_loss(network, reading, logits, words, edges)
+    if schemes:
+        losses["edges"] = _edge_loss(network, reading, schemes)
     if len(anchors) < 2:
         return losses
 
@@ -127,7 +125,7 @@ def _word_losses(
         words = np.arange(len(parse.heads))
         heads = np.where(parse.heads < 0, words, parse.heads)
         losses["tags"] = classify(reading.tags, parse.tags, unknown=0)
-        losses["arcs"] = _pointer_loss(network, reading, reading.arcs, words, heads)
+        losses["arcs"] = _pointer_losses(network, reading, reading.arcs, words, heads).sum()
         losses["relations"] = classify(reading.relations, parse.relations)
     types = np.full(len(reading.origins), -1)
     if passage.types:
@@ -142,15 +140,30 @@ def _word_losses(
     return losses
 
 
-def _pointer_loss(
+def _edge_loss(
+    network: Network, reading: Reading, schemes: dict[int, tuple[Targets, float]]
+) -> Tensor:
+    weights = np.zeros((len(network.shape.schemes), len(reading.origins)), np.float32)
+    wanted = np.zeros((2, *weights.shape), np.int64)
+    for index, (targets, weight) in schemes.items():
+        weights[index] = weight * (targets.mentions > 0.3)
+        wanted[:, index] = (targets.spans - [0, 1]).T.clip(min=0)
+    words = np.flatnonzero(weights.any(0))
+    logits = network.edges(reading, words)
+    each = _pointer_losses(network, reading, logits, words, wanted[..., words])
+    return (each * network.tensor(weights[:, words])).sum()
+
+
+def _pointer_losses(
     network: Network, reading: Reading, logits: Tensor, words: Longs, wanted: np.ndarray
 ) -> Tensor:
-    """Words whose target lies in another window or sentence are left out."""
+    """One for each of `wanted`. It is 0 where that lies in another window or sentence."""
     reachable = reading.sentences[words] == reading.sentences[wanted]
-    words, wanted = words[reachable], wanted[reachable]
-    columns = network.tensor(wanted - reading.origins[words]).long()
-    each = functional.cross_entropy(logits[network.tensor(words)], columns, reduction="none")
-    return each[each < -IMPOSSIBLE / 2].sum()
+    columns = network.tensor(np.where(reachable, wanted - reading.origins[words], -1)).long()
+    each = functional.cross_entropy(
+        logits.flatten(0, -2), columns.flatten(), reduction="none", ignore_index=-1
+    )
+    return (each * (each < -IMPOSSIBLE / 2)).view(columns.shape)
 
 
 def _link_loss(network: Network, choices: Longs, links: Tensor, clusters: Ints) -> Tensor:
@@ -163,8 +176,12 @@ def _link_loss(network: Network, choices: Longs, links: Tensor, clusters: Ints) 
     for sample, own in zip(opens, clusters, strict=True):
         sample[np.unique(own, return_index=True)[1]] = True
     counted = network.tensor(~right[..., 0] | opens | (clusters < 0))
-    each = -(links + IMPOSSIBLE * network.tensor(~right)).logsumexp(2)
+    each = _loss_of_any(links, network.tensor(right))
     return (each * counted).sum() / len(clusters)
+
+
+def _loss_of_any(log_probabilities: Tensor, right: Tensor) -> Tensor:
+    return -(log_probabilities.clamp(min=_LEAST_LOG).exp() * right).sum(-1).log()
 
 
 def _partial_loss(
@@ -195,8 +212,7 @@ def _rough_loss(
     right &= np.isfinite(penalties)
     rows = np.flatnonzero(right.any(1))
     logits = rough[network.tensor(rows)] - network.tensor(np.minimum(penalties[rows], -IMPOSSIBLE))
-    wrong = network.tensor(~right[rows])
-    return (logits.logsumexp(1) - (logits + IMPOSSIBLE * wrong).logsumexp(1)).sum()
+    return _loss_of_any(logits.log_softmax(1), network.tensor(right[rows])).sum()
 
 
 def _verdict_loss(

@@ -14,13 +14,19 @@ from torch import Tensor, nn
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.pairs import choose_antecedents, describe_anchors, pair_features
 from coref_transforms.analysis.windows import UNKNOWN_START, Longs, Subwords, Window
-from coref_transforms.training.encoder.body import Body, SlicedDropout, load_pretrained
-from coref_transforms.training.encoder.heads import IMPOSSIBLE, LinkScorer, WordHeads
+from coref_transforms.training.encoder.body import Body, SlicedDropout, in_bfloat16, load_pretrained
+from coref_transforms.training.encoder.heads import (
+    IMPOSSIBLE,
+    EdgePointers,
+    LinkScorer,
+    Places,
+    WordHeads,
+)
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.analysis import Parse
 from schemas.document import Ints
 
-_ANCHOR_PROBABILITY = 0.08
+ANCHOR_PROBABILITY = 0.08
 _ANCHORS_A_WORD = 0.42
 
 
@@ -37,15 +43,16 @@ class Reading:
     mentions: Tensor  # (words, schemes)
     arcs: Tensor  # (words, window)
     relations: Tensor  # to the head that was given, or else the likeliest
-    edges: Tensor  # (words, 2, schemes, window)
     links: Tensor
     sentences: Ints  # as the network takes them to be
     parse: Parse  # as the network takes it to be
+    pointers: dict[int, EdgePointers]  # each window's, by its first word
+    places: Places
 
     def likely_anchors(self) -> Ints:
         best = self.mentions.detach().amax(1).sigmoid().cpu().numpy()
         ranked = np.argsort(-best)[: max(8, int(_ANCHORS_A_WORD * len(best)))]
-        return np.sort(ranked[best[ranked] > _ANCHOR_PROBABILITY]).astype(np.int32)
+        return np.sort(ranked[best[ranked] > ANCHOR_PROBABILITY]).astype(np.int32)
 
 
 class Network(nn.Module):
@@ -85,12 +92,14 @@ class Network(nn.Module):
     ) -> list[Reading]:
         flat = [window for own in windows for window in own]
         device = self.heads.rates.device
-        with torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device)):
+        with in_bfloat16(device):
             vectors = self.body.read(flat)
         known = self.body.padded([window.known_starts for window in flat], 1)
         real = self.body.padded([np.ones_like(window.positions) for window in flat]) > 0
         vectors = vectors * real[..., None]
-        scores = self.heads(vectors, known, torch.arange(len(self.shape.schemes), device=device))
+        places = self.heads.places(vectors.shape[1])
+        scores = self.heads(vectors, known, places)
+        by_window = map(EdgePointers, *(each.unbind() for each in scores.pointers))
 
         likeliest = scores.arcs.argmax(2)
         given = self.body.padded(
@@ -103,23 +112,33 @@ class Network(nn.Module):
         relations = self.heads.relations(scores, torch.where(given >= 0, given, likeliest))
         is_start = torch.where(known == UNKNOWN_START, scores.starts > 0, known > 0)
         is_start[:, 0] = True
-        edges = scores.edges.transpose(1, 2).unflatten(2, (2, len(self.shape.schemes)))
         columns = (vectors, scores.starts, scores.tags, scores.types, scores.mentions, scores.arcs)
-        columns += (relations, edges, scores.links, is_start, likeliest)  # type: ignore[assignment]
+        columns += (relations, scores.links, is_start, likeliest)  # type: ignore[assignment]
         lengths = [len(layout) for layout in layouts]
         rows = real.flatten().nonzero()[:, 0]
         split = [column.flatten(0, 1).index_select(0, rows).split(lengths) for column in columns]
         readings = []
-        for layout, own, (*logits, starts, pointers) in zip(
+        for layout, own, (*logits, starts, arcs) in zip(
             layouts, windows, zip(*split, strict=True), strict=True
         ):
             origins = np.repeat([w.start for w in own], [w.end - w.start for w in own])
-            heads = pointers.cpu().numpy() + origins
+            heads = arcs.cpu().numpy() + origins
             heads[heads == np.arange(len(heads))] = -1
             parse = Parse(_best(logits[2]), heads.astype(np.int32), _best(logits[6]))
             sentences = starts.cumsum(0).int().cpu().numpy()
-            readings.append(Reading(layout, origins, *logits, sentences, parse))  # type: ignore
+            pointers = {window.start: next(by_window) for window in own}
+            reading = Reading(layout, origins, *logits, sentences, parse, pointers, places)  # type: ignore
+            readings.append(reading)
         return readings
+
+    def edges(self, reading: Reading, words: Longs) -> Tensor:
+        """The logits of these ascending words' edges, as (2, schemes, words, window)."""
+        schemes, origins = self.tensor(np.arange(len(self.shape.schemes))), reading.origins[words]
+        parts = [
+            self.heads.edges(own, reading.places, self.tensor(words[origins == at] - at), schemes)
+            for at, own in reading.pointers.items()
+        ]
+        return torch.cat(parts, 2)
 
     def link(self, reading: Reading, anchors: Ints) -> tuple[Longs, Tensor]:
         """Each anchor's possible antecedents, and their log probabilities.
@@ -148,13 +167,6 @@ class Network(nn.Module):
 
 def best_device() -> str:
     return "cuda" if torch.cuda.is_available() else "cpu"
-
-
-def has_fast_bfloat16(device: torch.device) -> bool:
-    """Without hardware for it, bfloat16 is many times slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
 
 
 def _heads_in_window(heads: Ints | None, window: Window) -> Longs:

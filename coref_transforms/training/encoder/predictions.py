@@ -12,7 +12,7 @@ import torch
 
 from coref_transforms.analysis.heads import break_cycles
 from coref_transforms.analysis.windows import make_windows
-from coref_transforms.training.encoder.network import Network
+from coref_transforms.training.encoder.network import ANCHOR_PROBABILITY, Network
 from coref_transforms.training.encoder.passage import Passage
 from schemas.analysis import Parse
 from schemas.document import Floats, Ints
@@ -26,7 +26,7 @@ class Prediction:
     relations: Ints
     types: Ints
     mentions: Floats  # (words, schemes) probabilities
-    spans: Ints  # (words, schemes, 2) the span that each word would anchor
+    spans: Ints  # (words, schemes, 2) the span that each word would anchor, if it is likely to
     anchors: Ints
     choices: Ints  # (anchors, antecedents) rows of `anchors`
     links: Floats  # (anchors, 1 + antecedents, schemes) log probabilities, "none" first
@@ -57,14 +57,18 @@ def predict(network: Network, passage: Passage) -> Prediction:
     choices, links = np.zeros((0, 0), np.int64), torch.zeros(0, 1, reading.mentions.shape[1])
     if len(anchors):
         choices, links = network.link(reading, anchors)
-    spans = reading.edges.argmax(3).transpose(1, 2).cpu().numpy() + reading.origins[:, None, None]
+    mentions = reading.mentions.sigmoid().cpu().numpy()
+    words = np.flatnonzero(mentions.max(1) > ANCHOR_PROBABILITY)
+    spans = np.tile(np.arange(len(mentions))[:, None, None], (1, mentions.shape[1], 2))
+    edges = network.edges(reading, words).argmax(3).cpu().numpy()
+    spans[words] = (edges + reading.origins[words]).T
     return Prediction(
         sentences=reading.sentences,
         tags=reading.parse.tags,
         heads=break_cycles(reading.parse.heads),
         relations=reading.parse.relations,
         types=reading.types.argmax(1).int().cpu().numpy(),
-        mentions=reading.mentions.sigmoid().cpu().numpy(),
+        mentions=mentions,
         spans=(spans + [0, 1]).astype(np.int32),
         anchors=anchors,
         choices=choices.astype(np.int32),
