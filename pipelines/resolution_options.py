@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def add_model_options(parser: Any) -> None:
     group = parser.add_argument_group("model")
     group.add_argument(
-        "--model", metavar="MODEL", help="a folder or URL (default: the bundled one)"
+        "--model", metavar="MODEL", help="`accurate`, a folder or a URL (default: the fast one)"
     )
     group.add_argument(
         "--scheme", help="the annotation conventions to follow, such as ontonotes, gum or litbank"

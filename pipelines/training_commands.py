@@ -56,7 +56,7 @@ def add_training_commands(command: AddCommand) -> None:
     own.set_defaults(run=_fine_tune)
 
     own = command("export-model", "Write a model as a folder, for clusters and offline machines.")
-    own.add_argument("model", nargs="?", metavar="MODEL", help="a folder or URL")
+    own.add_argument("model", nargs="?", metavar="MODEL", help="`accurate`, a folder or a URL")
     own.add_argument("-o", "--output", required=True, metavar="FOLDER")
     own.set_defaults(run=_export_model)
 

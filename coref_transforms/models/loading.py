@@ -251,11 +251,6 @@ def _locate(place: Place) -> tuple[Path, str | None]:
         return BUNDLED_MODEL, None
     name = os.fspath(place)
     if name == ACCURATE and not os.path.isdir(name):
-        if not ACCURATE_MODEL.is_dir():
-            raise CorefbeamError(
-                "this build of corefbeam does not hold the model `accurate`. Train it from "
-                "recipes/accurate.toml, as docs/training.md says, or give --model a folder"
-            )
         return ACCURATE_MODEL, ACCURATE
     if is_url(name):
         return fetch_model(name), name
@@ -267,8 +262,8 @@ def _require_encoder(folder: Path, place: str) -> None:
     if not (folder / ENCODER_DESCRIPTION_FILE).is_file():
         raise CorefbeamError(
             f"there is no model at {place}: a model is a folder with {DESCRIPTION_FILE} and "
-            f"{ENCODER_DESCRIPTION_FILE}. Give a folder that `corefbeam train` wrote, or name no "
-            "model to use the bundled one"
+            f"{ENCODER_DESCRIPTION_FILE}. Give `accurate` or a folder that `corefbeam train` "
+            "wrote, or name no model to use the default one"
         )
 
 

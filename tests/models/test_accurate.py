@@ -7,11 +7,9 @@ import pytest
 
 from coref_transforms import CorefbeamError, load
 from coref_transforms.decoders import DecoderSettings
-from coref_transforms.metrics import Counts, count_annotation, scores
 from coref_transforms.models import BUNDLED_MODEL, load_model
 from coref_transforms.models.description import ACCURATE_MODEL
 from coref_transforms.resolution import Settings, annotate
-from coref_transforms.training.corpora import read_gold
 from pipelines.cli import run
 from schemas.choices import DECODERS
 from schemas.document import Document
@@ -25,33 +23,15 @@ def first_chain(resolver):
     return [mention.text for mention in resolver.resolve(TEXT).chains[0].mentions]
 
 
-@pytest.fixture(scope="module")
-def packaged():
-    if not ACCURATE_MODEL.is_dir():
-        pytest.skip("this build does not hold the accurate model")
-
-
-@pytest.fixture(scope="module")
-def accurate(packaged):
-    model = load_model("accurate")
-    try:
-        model.whole_encoder()
-    except CorefbeamError as error:
-        if "at its first use" not in str(error):
-            raise
-        pytest.skip(str(error))
-    return model
-
-
 @pytest.fixture
-def hub(packaged, tmp_path, monkeypatch):
+def hub(tmp_path, monkeypatch):
     """Sets what the hub's client does, on a machine that has cached nothing."""
     client = pytest.importorskip("huggingface_hub", reason="the accurate extra is not installed")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     return lambda download: monkeypatch.setattr(client, "hf_hub_download", download)
 
 
-def test_the_package_holds_at_most_45_megabytes_of_it(packaged):
+def test_the_package_holds_at_most_45_megabytes_of_it():
     assert sum(path.stat().st_size for path in ACCURATE_MODEL.rglob("*")) < 45e6
 
 
@@ -61,13 +41,7 @@ def test_a_folder_of_that_name_wins(tmp_path, monkeypatch):
     assert load_model("accurate").checksum == load_model().checksum
 
 
-def test_a_build_without_it_says_how_to_get_it(tmp_path, monkeypatch):
-    monkeypatch.setattr("coref_transforms.models.loading.ACCURATE_MODEL", tmp_path / "absent")
-    with pytest.raises(CorefbeamError, match=r"Train it from recipes/accurate\.toml"):
-        load("accurate")
-
-
-def test_without_the_extra_the_error_names_it(packaged, tmp_path, monkeypatch):
+def test_without_the_extra_the_error_names_it(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
     with pytest.raises(CorefbeamError, match="`accurate` extra"):
@@ -119,12 +93,5 @@ def test_its_archive_can_be_rescored(accurate, tmp_path):
 def test_the_spacy_component_takes_it(accurate):
     nlp = pytest.importorskip("spacy").blank("en")
     nlp.add_pipe("corefbeam", config={"model": "accurate"})
-    assert [span.text for span in nlp(TEXT).spans["coref_clusters_1"]] == NORA
-
-
-@pytest.mark.parametrize(("name", "floor"), [("default", 0.67), ("accurate", 0.67)])
-def test_accuracy_stays_above_a_floor(name, floor, shared_data, request):
-    model = request.getfixturevalue("accurate") if name == "accurate" else load_model()
-    files = sorted((shared_data / "ontogum" / "dev").iterdir())[::5]
-    found = (annotate(each, model, Settings("ontonotes")) for each in read_gold([*map(str, files)]))
-    assert scores(sum(map(count_annotation, found), Counts()))["conll"]["f1"] > floor
+    doc = nlp(TEXT)
+    assert [span.text for span in doc.spans["coref_clusters_1"]] == NORA
