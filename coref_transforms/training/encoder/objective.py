@@ -21,6 +21,7 @@ from coref_transforms.training.encoder.predictions import Prediction
 from coref_transforms.training.encoder.recipe import Recipe, Scheme
 
 _SAMPLED_PREDICTIONS = 60
+_KEPT_WINDOWS = (1, 1, 0.85, 0.7)  # shares of the full size
 
 
 def total_loss(losses: dict[str, Tensor]) -> Tensor:
@@ -85,7 +86,8 @@ class Objective:
         if not shape.frozen_layers:
             size = int(shape.window * random.uniform(0.7, 1.1))
             return make_windows(shown, subwords, size, shape.overlap)
-        # The frozen layers' output is kept by window, so the cuts must never move.
-        usual = make_windows(passage.layout, subwords, shape.window)
+        # The frozen layers' output is kept by window, so a passage is cut in only a few ways.
+        size = int(shape.window * random.choice(_KEPT_WINDOWS))
+        usual = make_windows(passage.layout, subwords, size)
         cuts = [0, *(window.end for window in usual)]
         return make_windows(shown, subwords, shape.window, shape.overlap, cuts)
