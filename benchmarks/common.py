@@ -78,14 +78,15 @@ class Run(NamedTuple):
     processor_seconds: float  # its own and its workers'
 
 
-def measure(command: Sequence[object], one_core: bool = False) -> Run:
-    """Run a command to its end, start-up included."""
+def measure(command: Sequence[object], one_core: bool = False, checkout: Path | None = None) -> Run:
+    """Run a command to its end, start-up included. `python -m` looks in `checkout` first."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
     core = {max(os.sched_getaffinity(0))}
     start = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)),
         env=environment,
+        cwd=checkout,
         stdout=subprocess.PIPE,
         text=True,
         preexec_fn=(lambda: os.sched_setaffinity(0, core)) if one_core else None,

@@ -23,11 +23,13 @@ SENTENCES = {
     "litbank/dev/*": 1,
     "ewt/*.conllu": 1,
 }
+MORE = "encyclopedia-long encyclopedia-short government non-fiction science speeches".split()
 RECORDS = {
     "tne/train.jsonl.gz": 16,
     "craft/train.jsonl.gz": 11,
     "craft/dev.jsonl.gz": 2,
-    **{f"text/{name}.jsonl": 1 for name in ("wikinews", "onestop", "wikipedia")},
+    "text/onestop.jsonl": 1,
+    **{f"text/more/{name}.jsonl.gz": 1 for name in MORE},
 }
 CHARACTERS = 400
 

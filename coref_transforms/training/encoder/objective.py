@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.windows import Window, make_windows
@@ -14,6 +15,7 @@ from coref_transforms.features import Lexicons
 from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.models.description import LEXICONS
 from coref_transforms.training.encoder.augmentation import GenderSwap, lower_case, withhold_layout
+from coref_transforms.training.encoder.body import in_bfloat16
 from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
@@ -74,7 +76,10 @@ class Objective:
                 wanted = network.tensor(
                     (prediction.vectors.astype("f4") - self._mean) / self._spread
                 )
-                losses["vectors"] = (network.mimic(reading.vectors) - wanted).square().mean(1).sum()
+                with in_bfloat16(wanted.device):
+                    found = network.mimic(reading.vectors)
+                errors = functional.mse_loss(found.float(), wanted, reduction="sum")
+                losses["vectors"] = errors / wanted.shape[1]
             for name, loss in losses.items():
                 totals[name] = totals[name] + loss if name in totals else loss
         return totals
