@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from coref_transforms.analysis.encoder import LEAST_MENTION, Encoder, WordLabels
-from coref_transforms.analysis.heads import break_cycles, span_anchors, span_heads
+from coref_transforms.analysis.heads import anchor_heads, break_cycles, span_anchors, span_heads
 from coref_transforms.analysis.layout import Layout, lay_out
 from coref_transforms.analysis.pairs import (
     ROUGH_WIDTH,
@@ -18,14 +18,13 @@ from coref_transforms.analysis.pairs import (
     pair_features,
 )
 from coref_transforms.analysis.windows import Longs, Window, make_windows
-from schemas.analysis import ENTITY_TYPE, RELATIONS, TAG, TAGS, Analysis, Candidates, Parse
+from schemas.analysis import ENTITY_TYPE, TAG, TAGS, Analysis, Candidates, Parse
 from schemas.document import Document, Floats, Ints, Span
 
 _LEAST_LINK = 0.01
 _KEPT_ANTECEDENTS = 8
 _BLOCK = 192  # anchors whose links are scored at once
 _PERSON = ENTITY_TYPE["person"]
-_IS_JOINER = np.isin(RELATIONS, ["cc", "punct"])
 _IS_NOMINAL = np.isin(TAGS, "NN NNS NNP NNPS PRP PRP$ CD".split())
 
 
@@ -65,7 +64,7 @@ class Analyser:
             scores = (labels.mentions * labels.edge_scores)[anchors]
             rows = _best_of_each_span(spans, scores)
             anchors, spans, scores = anchors[rows], spans[rows], scores[rows]
-            heads = _heads_of_anchors(anchors, spans, parse)
+            heads = anchor_heads(anchors, spans, parse)
         else:
             spans = np.array(sorted(set(mentions)), np.int32).reshape(-1, 2)
             anchors = span_anchors(spans, parse.heads, parse.relations)
@@ -172,13 +171,6 @@ def _best_of_each_span(spans: Ints, scores: Floats) -> np.ndarray:
     ranked = np.argsort(-scores, kind="stable")
     keys = (spans[ranked, 0].astype(np.int64) << 32) + spans[ranked, 1]
     return np.sort(ranked[np.unique(keys, return_index=True)[1]])
-
-
-def _heads_of_anchors(anchors: Ints, spans: Ints, parse: Parse) -> Ints:
-    heads = anchors.copy()
-    joins = _IS_JOINER[parse.relations[anchors]]
-    heads[joins] = span_heads(spans[joins], parse.heads, parse.relations)
-    return heads
 
 
 def _analysis(

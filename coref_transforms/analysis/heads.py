@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from schemas.analysis import RELATION
+from schemas.analysis import RELATION, RELATIONS, Parse
 from schemas.document import Ints
 
 _MINOR = frozenset(RELATION[name] for name in "punct case det cc mark cop aux advmod".split())
 _CONJ, _CC, _PUNCT = RELATION["conj"], RELATION["cc"], RELATION["punct"]
+_IS_JOINER = np.isin(RELATIONS, ["cc", "punct"])
+_IS_PART_OF_A_NAME = np.isin(RELATIONS, ["nmod:desc", "compound", "flat"])
 
 
 def span_heads(spans: Ints, heads: Ints, relations: Ints) -> Ints:
@@ -43,6 +45,15 @@ def span_anchors(spans: Ints, heads: Ints, relations: Ints) -> Ints:
                 anchors[row] = start + joiners[-1]
                 break
     return anchors
+
+
+def anchor_heads(anchors: Ints, spans: Ints, parse: Parse) -> Ints:
+    """An anchor is the head, unless it is an "and", or a title or other part of a longer name."""
+    heads, relations, parents = anchors.copy(), parse.relations[anchors], parse.heads[anchors]
+    is_within = (spans[:, 0] <= parents) & (parents < spans[:, 1])
+    moved = _IS_JOINER[relations] | (_IS_PART_OF_A_NAME[relations] & is_within)
+    heads[moved] = span_heads(spans[moved], parse.heads, parse.relations)
+    return heads
 
 
 def break_cycles(heads: Ints) -> Ints:

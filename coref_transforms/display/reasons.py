@@ -162,6 +162,7 @@ _CHAINS = {
     "Opener": "The kind of mention that opens the later chain",
     "PronounsOnly": "One chain holds only pronouns so far",
     "NewChain": "Neither mention is in a chain yet",
+    "NewNoun": "The chains use the same pronoun, but the later one opens with a new noun",
     "OtherKindOfThing": "The chains differ in both type and main noun",
     "SmallerSize": "The size of the smaller chain",
     "LargerSize": "The size of the larger chain",

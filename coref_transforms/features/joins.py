@@ -37,9 +37,11 @@ JOIN_FEATURES = (
     *("PronounsOnly", "SmallerSize", "LargerSize", "PotentialAntecedent"),
     *("NewChain", "OtherKindOfThing"),
     *_COMPETITION,
+    "NewNoun",
     *_ANTECEDENT_FEATURES,
 )
 _HEADS_DIFFER = _SET_FEATURES.index("HeadsDiffer")
+_UNSUPPORTED = _COMPETITION.index("OpenerUnsupported")
 _COMPATIBLE_TYPE = JOIN_FEATURES.index("CompatibleType")
 _RIVALS = 8
 _FLOOR = 0.02  # of support, so that none is no certainty
@@ -86,7 +88,11 @@ class JoinFeatures:
         zones: Row = _NO_ZONES
         if is_potential and self._zones:
             zones = tuple(_holds_all(older, zone[opener]) for zone in self._zones)
-        words = _compare_sets(one, other)
+        words, competition = _compare_sets(one, other), _competition(older, self._rivals[opener])
+        # Without this, the two pronouns would join "the cook ... he" and "the clerk ... he".
+        new_noun = 0.0
+        if words[_HEADS_DIFFER] and kind != Kind.PRONOUN and one.pronouns & other.pronouns:
+            new_noun = max(0.0, 2 * competition[_UNSUPPORTED] - 1)
         return (
             properties
             + words
@@ -94,7 +100,8 @@ class JoinFeatures:
             + _KINDS[kind]
             + (not (one.heads and other.heads), smaller / 2, larger / 2, is_potential)
             + (not larger, words[_HEADS_DIFFER] and not properties[_COMPATIBLE_TYPE])
-            + _competition(older, self._rivals[opener])
+            + competition
+            + (new_noun,)
             + zones
         )
 

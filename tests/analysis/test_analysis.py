@@ -4,11 +4,12 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from coref_transforms.analysis.heads import break_cycles, span_anchors
+from coref_transforms.analysis.heads import anchor_heads, break_cycles, span_anchors
 from coref_transforms.analysis.layout import lay_out
 from coref_transforms.analysis.tokenizing import WordSplitter, spacy_rules
 from coref_transforms.analysis.windows import STRETCH, make_windows
 from coref_transforms.formats.trees import is_forest
+from schemas.analysis import Parse
 from schemas.document import Document
 from tests.builders import build
 
@@ -63,6 +64,15 @@ def test_cycles_are_broken_and_forests_left_alone(heads):
 def test_a_coordination_and_its_first_part_have_different_anchors():
     analysis, mentions = build("[[Ann/NNP/0/root] and/CC/3/cc Bo/NNP/1/conj]")
     assert span_anchors(mentions.spans, analysis.heads, analysis.relations).tolist() == [1, 0]
+
+
+def test_a_title_that_anchors_a_name_is_not_its_head():
+    analysis, mentions = build(
+        "[Judge/NNP/2/nmod:desc Ann/NNP/4/nsubj Lee/NNP/2/flat] left/VBD/0/root"
+    )
+    parse = Parse(analysis.tags, analysis.heads, analysis.relations)
+    assert anchor_heads(np.array([0]), mentions.spans, parse).tolist() == [1]
+    assert anchor_heads(np.array([0]), np.array([[0, 1]]), parse).tolist() == [0]
 
 
 @pytest.mark.parametrize(

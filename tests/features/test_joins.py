@@ -107,6 +107,20 @@ def test_competition_counts_a_whole_cluster_against_its_rivals():
     assert (alone["LargerSize"], together["LargerSize"], together["SmallerSize"]) == (0, 0.5, 0)
 
 
+@pytest.mark.parametrize(
+    ("noun", "pronoun", "support", "value"),
+    [
+        (THE_CAR, IT, 0.125, 0.75),
+        (THE_CAR, IT, 0.75, 0),
+        (THE_DOG, IT, 0.125, 0),
+        (THE_CAR, HE, 0.125, 0),
+    ],
+)
+def test_a_shared_pronoun_does_not_make_a_new_noun_old(noun, pronoun, support, value):
+    table = table_of(A_DOG, IT, noun, pronoun, links={2: {0: support}})
+    assert describe(table, joined(table, [0, 1], [2, 3]))["NewNoun"] == value
+
+
 def test_two_well_named_characters_are_strangers():
     table = table_of(*[ANN] * 6, *[LEE] * 6)
     assert describe(table)["EstablishedNamesDiffer"] == 0
