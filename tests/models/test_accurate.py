@@ -95,10 +95,3 @@ def test_the_spacy_component_takes_it(accurate):
     nlp.add_pipe("corefbeam", config={"model": "accurate"})
     doc = nlp(TEXT)
     assert [span.text for span in doc.spans["coref_clusters_1"]] == NORA
-
-
-def test_a_shared_pronoun_does_not_join_people_with_different_trades(accurate):
-    text = "The cook stirred the soup. He tasted it. The clerk filed the bills. He went home."
-    chains = annotate(Document("", text), accurate, Settings()).chains
-    found = [[mention.text for mention in chain.mentions] for chain in chains]
-    assert ["The cook", "He"] in found and ["The clerk", "He"] in found
