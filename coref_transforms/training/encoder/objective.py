@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from coref_transforms.analysis.layout import Layout
-from coref_transforms.analysis.windows import Window, make_windows
+from coref_transforms.analysis.windows import STRETCH, Window, make_windows
 from coref_transforms.features import Lexicons
 from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.models.description import LEXICONS
@@ -95,4 +95,9 @@ class Objective:
         size = int(shape.window * random.choice(_KEPT_WINDOWS))
         usual = make_windows(passage.layout, subwords, size)
         cuts = [0, *(window.end for window in usual)]
-        return make_windows(shown, subwords, shape.window, shape.overlap, cuts)
+        windows = make_windows(shown, subwords, size, shape.overlap, cuts)
+        # Other names or letter case can take more subwords than the encoder has places for.
+        limit = max(shape.window * STRETCH, *(len(window.subwords) for window in usual))
+        if max(len(window.subwords) for window in windows) > limit:
+            return make_windows(shown, subwords, size, shape.overlap)
+        return windows
