@@ -1,16 +1,19 @@
-"""One model's headline score on each corpus, with the default settings."""
+"""One model's headline score on each corpus, and what easy-first adds to best-first there."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from accuracy import decoded_again
 from common import f1, make_parser, print_table
 from gender import gap
 
 from coref_transforms import Annotation, load
 from coref_transforms.analysis.heads import span_heads
+from coref_transforms.decoders import DecoderSettings
 from coref_transforms.metrics import Counts, count_annotation, count_document
 from coref_transforms.models import load_model
 from coref_transforms.resolution import Settings, annotate
@@ -53,8 +56,11 @@ def score(data: Path, name: str, split: str, place: str | None) -> list[object]:
     files, scheme, count = CORPORA[name]
     files, model = files.format(split=split), load_model(place)
     settings = Settings(scheme if scheme in model.schemes else "gum", from_text=name == "craft")
-    found = (annotate(each, model, settings) for each in read_gold([str(data / files)]))
-    return [files, settings.scheme, f1(map(count, found))]
+    found = [annotate(each, model, settings) for each in read_gold([str(data / files)])]
+    baseline = decoded_again(
+        found, model, replace(settings, decoding=DecoderSettings("best-first"))
+    )
+    return [files, settings.scheme, f1(map(count, found)), f1(map(count, baseline))]
 
 
 def main() -> None:
@@ -67,7 +73,7 @@ def main() -> None:
     arguments = parser.parse_args()
     names = [name for name in CORPORA if name in arguments.only]
     rows = (score(arguments.data, name, arguments.split, arguments.model) for name in names)
-    print_table("CoNLL F1", ["corpus", "scheme", "F1"], rows)
+    print_table("CoNLL F1", ["corpus", "scheme", "easy-first", "best-first"], rows)
     if "gap" in arguments.only:
         found = gap(load(arguments.model), arguments.data / "gap" / "gap-validation.tsv")
         print_table("GAP validation, F1", list(found), [list(found.values())])

@@ -11,7 +11,7 @@ from coref_transforms import load
 from coref_transforms.analysis import Analyser
 from coref_transforms.analysis.encoder import MATRICES_FILE, WORDS_FILE, open_graph, word_inputs
 from coref_transforms.analysis.layout import lay_out
-from coref_transforms.analysis.windows import make_windows
+from coref_transforms.analysis.windows import STRETCH, make_windows
 from coref_transforms.models import BUNDLED_MODEL, load_model, save_model
 from coref_transforms.training.encoder.corpus import load_passages
 from coref_transforms.training.encoder.recipe import Source
@@ -181,3 +181,19 @@ def test_int8_training_stays_close_to_float_even_with_a_huge_channel(runner):
     assert 0 < (found - wanted).abs().max() < 0.06
     gradients = (torch.autograd.grad((y * weights).sum(), inputs) for y in (found, wanted))
     assert all((a - b).norm() < 0.03 * b.norm() for a, b in zip(*gradients, strict=True))
+
+
+def test_a_changed_passage_is_cut_again_where_it_outgrows_its_window(runner, tmp_path):
+    from coref_transforms.training.encoder.corpus import document_passages
+    from coref_transforms.training.encoder.network import Network
+    from coref_transforms.training.encoder.objective import Objective
+    from coref_transforms.training.encoder.recipe import read_recipe
+
+    recipe = read_recipe(write_recipe(tmp_path, "a.toml", QUICK, more=ADAPTED))
+    (passage,) = document_passages({"": Document("", "Ann met Tom. " * 120)})
+    longer = ["Xyzzqvw" if word.istitle() else word for word in passage.layout.words]
+    shown = dataclasses.replace(passage.layout, words=longer)
+    objective = Objective(Network(recipe.shape), recipe, [])
+    windows = objective._windows(passage, shown, np.random.default_rng(0))
+    assert max(len(each.subwords) for each in windows) <= recipe.shape.window * STRETCH + 2
+    assert sum(each.end - each.start for each in windows) == len(shown)
