@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import torch
@@ -14,12 +14,18 @@ Kept = list[tuple[list[int], list[int]]]
 """For each layer, its remaining heads and its remaining neurons."""
 
 _NEURON_GROUP = 32  # int8 kernels are fastest on multiples of this
+# What a head and a neuron cost in a layer, by its role for light subwords.
+_COSTS = {"updated": (1.0, 1.0), "read": (0.7, 0.55), "absent": (0.5, 0.55)}
 
 
 def choose_kept(
-    transformer: Any, losses: Iterable[Callable[[], Tensor]], heads: float, neurons: float
+    transformer: Any,
+    losses: Iterable[Callable[[], Tensor]],
+    heads: float,
+    neurons: float,
+    roles: Sequence[str] = (),
 ) -> Kept:
-    """Keep these shares, ranking each unit by how much the loss would change without it."""
+    """Keep these shares, ranking each unit by the loss that it saves for the time that it takes."""
     layers = _layers(transformer)
     gates, hooks = [], []
     for layer in layers:
@@ -34,8 +40,13 @@ def choose_kept(
             total += gradient.abs()
     for hook in hooks:
         hook.remove()
-    kept_heads = _best(importances[::2], heads, 1)
-    return list(zip(kept_heads, _best(importances[1::2], neurons, _NEURON_GROUP), strict=True))
+    costs = [cost for role in roles or ["updated"] * len(layers) for cost in _COSTS[role]]
+    # Layers compete for the total, but gradients differ in scale by layer, so that is damped.
+    merits = [
+        each / each.mean().sqrt() / cost for each, cost in zip(importances, costs, strict=True)
+    ]
+    kept_heads = _best(merits[::2], heads, 1)
+    return list(zip(kept_heads, _best(merits[1::2], neurons, _NEURON_GROUP), strict=True))
 
 
 def prune(transformer: Any, kept: Kept) -> None:
@@ -74,12 +85,10 @@ def _gating(gate: Tensor, group: int) -> Callable[..., Tensor]:
     return lambda _, inputs: inputs[0] * gate.repeat_interleave(group)
 
 
-def _best(importances: list[Tensor], share: float, multiple: int) -> list[list[int]]:
-    """Layers compete for the total, but gradients differ in scale by layer, so that is damped."""
-    damped = [each / each.mean().sqrt() for each in importances]
-    cut = torch.cat(damped).quantile(1 - share)
-    counts = [max(2, round(int((each >= cut).sum()) / multiple)) * multiple for each in damped]
-    ranked = [each.argsort(descending=True).tolist() for each in damped]
+def _best(merits: list[Tensor], share: float, multiple: int) -> list[list[int]]:
+    cut = torch.cat(merits).quantile(1 - share)
+    counts = [max(2, round(int((each >= cut).sum()) / multiple)) * multiple for each in merits]
+    ranked = [each.argsort(descending=True).tolist() for each in merits]
     return [sorted(units[:count]) for units, count in zip(ranked, counts, strict=True)]
 
 

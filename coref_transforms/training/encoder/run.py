@@ -132,8 +132,9 @@ def _choose_kept(objective: Objective, steps: Sequence[Step]) -> Any:
         return total_loss(objective.losses(steps[number], number))
 
     losses = [partial(loss, number) for number in range(min(len(steps), _PRUNING_STEPS))]
-    shares = objective.recipe.heads_kept, objective.recipe.neurons_kept
-    return choose_kept(objective.network.body.transformer, losses, *shares)
+    recipe, transformer = objective.recipe, objective.network.body.transformer
+    roles = recipe.shape.light_subwords
+    return choose_kept(transformer, losses, recipe.heads_kept, recipe.neurons_kept, roles)
 
 
 def _credits(origin: Path | Model) -> dict[str, str]:
