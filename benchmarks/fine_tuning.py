@@ -25,7 +25,7 @@ def new_scheme(data: Path, scratch: Path) -> list[object]:
 
 
 def new_genres(data: Path, scratch: Path) -> list[object]:
-    """The genres of GUM that `accurate` was not trained on."""
+    """The genres of GUM that the models were not trained on."""
     train, dev = (
         [path for genre in UNSEEN_GENRES for path in sorted(folder.glob(f"*_{genre}_*"))[:most]]
         for folder, most in (

@@ -49,7 +49,11 @@ def add_training_commands(command: AddCommand) -> None:
     own.add_argument("inputs", nargs="+", metavar="TRAIN", help=INPUTS)
     own.add_argument("--dev", nargs="+", default=[], help="to score on (default: a fifth of TRAIN)")
     own.add_argument("-o", "--output", required=True, metavar="MODEL")
-    own.add_argument("--model", default="accurate", help="to start from (default: accurate)")
+    own.add_argument(
+        "--model",
+        default="accurate",
+        help="to start from: `accurate`, as when none is named, `default`, a folder or a URL",
+    )
     own.add_argument("--scheme", help="the model's, or a new name (default: the model's nearest)")
     own.add_argument("--passes", type=POSITIVE, default=6, help="over TRAIN (default: 6)")
     _add_work_options(own)

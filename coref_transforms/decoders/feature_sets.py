@@ -95,7 +95,7 @@ FEATURE_SET = {
             "Coarguments": -1.0,
             "NestedMentions": -1.0,
             "OtherKindOfThing": -1.0,
-            "NewNoun": -2.0,
+            "NewNoun": -3.5,
             "NamesDiffer": -0.5,
         },
     ),

@@ -258,11 +258,21 @@ def _stands_alone(analysis: Analysis, head: int, end: int) -> bool:
 def _is_candidate(analysis: Analysis, token: int, description: int) -> bool:
     """A noun that heads a phrase, and is no other argument of the description's verb."""
     tag, relation = analysis.tags[token], analysis.relations[token]
-    agrees = (tag == TAG["NNS"]) == (analysis.tags[description] == TAG["NNS"])
+    is_plural = tag == TAG["NNS"] and not _ends_a_species(analysis, token)
+    agrees = is_plural == (analysis.tags[description] == TAG["NNS"])
     if tag not in NOUN_TAGS or not agrees or relation in _NO_PHRASE:
         return False
     is_predicate = relation == RELATION["root"] and tag not in NAME_TAGS
     return not is_predicate and analysis.heads[token] != analysis.heads[description]
+
+
+def _ends_a_species(analysis: Analysis, token: int) -> bool:
+    """Latin endings, as in "Streptococcus pyogenes", are mistaken for plurals."""
+    if token < 2 or analysis.sentences[token - 2] != analysis.sentences[token]:
+        return False  # the capital may only open the sentence
+    kind = analysis.type_names[analysis.entity_types[token]]
+    name = " ".join(analysis.words[token - 1 : token + 1])
+    return kind in ("animal", "plant", "substance") and bool(_SPECIES.fullmatch(name))
 
 
 def _noun(analysis: Analysis, token: int) -> Noun:

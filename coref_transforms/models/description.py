@@ -12,6 +12,7 @@ from typing import Any
 from schemas.errors import CorefbeamError
 
 BUNDLED_MODEL = Path(__file__).parent / "english"
+DEFAULT = "default"
 ACCURATE = "accurate"
 ACCURATE_MODEL = Path(__file__).parent / ACCURATE
 FORMAT_VERSION = 2

@@ -14,6 +14,7 @@ from coref_transforms.models.description import (
     ACCURATE,
     ACCURATE_MODEL,
     BUNDLED_MODEL,
+    DEFAULT,
     DESCRIPTION_FILE,
     ENCODER,
     ENCODER_DESCRIPTION_FILE,
@@ -247,7 +248,7 @@ def read_encoder_description(encoder_folder: Path, place: str) -> dict[str, Any]
 
 def _locate(place: Place) -> tuple[Path, str | None]:
     """The local folder, and the name by which another process finds the same model."""
-    if place is None:
+    if place is None or (place == DEFAULT and not os.path.isdir(DEFAULT)):
         return BUNDLED_MODEL, None
     name = os.fspath(place)
     if name == ACCURATE and not os.path.isdir(name):

@@ -47,8 +47,8 @@ USUAL_WEIGHTS = {
 }
 """For a model without calibrated edits, and the prior that a calibration starts from.
 
-They were fitted together on the training documents of GUM, LitBank, TNE and CRAFT that
-recipes/decoders/default.toml holds out, without GUM's non-commercial genres and without any of dev.
+They were fitted together on held-out training documents of GUM, LitBank, TNE and CRAFT, without
+GUM's non-commercial genres and without any of dev.
 """
 
 _AROUND = 10  # mentions

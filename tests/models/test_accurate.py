@@ -41,6 +41,10 @@ def test_a_folder_of_that_name_wins(tmp_path, monkeypatch):
     assert load_model("accurate").checksum == load_model().checksum
 
 
+def test_the_default_model_has_a_name_too():
+    assert load_model("default").weights == load_model().weights
+
+
 def test_without_the_extra_the_error_names_it(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
