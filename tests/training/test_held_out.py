@@ -43,7 +43,13 @@ def test_a_recipe_that_holds_nothing_out_is_refused(tmp_path):
         gathered(tmp_path, "abc")
 
 
-def test_the_default_models_recipe_counts_every_genre_as_its_encoder_did(repository):
-    sources = read_recipe(repository / "recipes" / "decoders" / "default.toml").sources
-    for name in ("gum", "litbank"):
-        assert (sources[name].hold_out_every, sources[name].leave_out) == (7, [])
+@pytest.mark.parametrize("name", ["fast", "accurate"])
+def test_the_shipped_recipes_keep_the_same_documents_back_in_every_source(repository, name):
+    """The default model's decoders may not be fitted on what it, or its teacher, has seen."""
+    sources = read_recipe(repository / "recipes" / f"{name}.toml").sources.values()
+    every = {"gum": 7, "ontogum": 7, "litbank": 7, "craft": 11}
+    for source in sources:
+        for files in source.chains.values():
+            corpus = files.partition("/")[0]
+            assert source.hold_out_every == every[corpus]
+            assert len(source.leave_out) == (5 if corpus.endswith("gum") else 0)
