@@ -9,7 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 data=$1 wordnet=$2 work=$3
 models=${MODELS:-$root/coref_transforms/models}
 
-# Each model is made beside a copy of the recipes, where `teacher = "accurate"` looks first.
+# Each model is made beside a copy of the recipes, where a recipe that names it looks first.
 mkdir -p "$work/recipes" "$models"
 cp "${RECIPES:-$root/recipes}"/*.toml "$work/recipes"
 [[ -f "$work/lexicons/capitals.tsv.gz" ]] ||
