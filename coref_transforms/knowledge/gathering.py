@@ -17,6 +17,7 @@ from coref_transforms.knowledge import (
 )
 from coref_transforms.knowledge.declared import declared_facts
 from coref_transforms.knowledge.modifiers import state_contrasts, state_modifiers
+from coref_transforms.knowledge.owners import state_owners
 from coref_transforms.knowledge.plurals import state_plurals
 from coref_transforms.knowledge.things import state_things
 from schemas.analysis import Analysis
@@ -42,6 +43,7 @@ SOURCES: list[Source] = [
     presumptions.state_lone_they,
     presumptions.state_possessives,
     notes.state_notes,
+    state_owners,
 ]
 
 

@@ -10,6 +10,10 @@ COMPANY_SUFFIXES = frozenset(
     "inc incorporated corp corporation co company ltd limited llc llp lp plc gmbh ag sa nv bv ab "
     "spa pty pte group holdings".split()
 )
+STYLES = frozenset(
+    "Majesty Majesties Highness Holiness Excellency Eminence Grace Honour Honor Lordship "
+    "Ladyship".split()
+)
 _WORD = re.compile(r"\w+|[&+#]")
 _LONGEST_ABBREVIATION = 10
 

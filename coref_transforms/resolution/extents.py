@@ -8,7 +8,8 @@ from coref_transforms.features import MentionTable
 from coref_transforms.features.person_names import TITLES
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
 from coref_transforms.features.table import per_table
-from coref_transforms.resolution.words import PROPER_TAGS, STYLES, Words, words_of
+from coref_transforms.names.spelling import STYLES
+from coref_transforms.resolution.words import PROPER_TAGS, Words, words_of
 from schemas.analysis import ENTITY_TYPE
 from schemas.document import Span
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from coref_transforms.names.spelling import STYLES
 from coref_transforms.resolution.verbs import SUBJECTS, clitic
-from coref_transforms.resolution.words import STYLES, Words
+from coref_transforms.resolution.words import Words
 
 _WEATHER = re.compile(r"(?:rain|snow|drizzl|hail|sleet|thunder)(?:e|e?s|ed|ing)?")
 _AROUND = 10  # tokens after "it" that the patterns read

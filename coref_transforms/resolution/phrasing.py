@@ -9,8 +9,9 @@ from typing import NamedTuple
 from coref_transforms.features import MentionTable
 from coref_transforms.features.categories import Animacy, Determiner, Pronoun
 from coref_transforms.features.pronouns import DETERMINERS, POSSESSIVE_ENDINGS, PRONOUNS
+from coref_transforms.names.spelling import STYLES
 from coref_transforms.resolution.naming import Name
-from coref_transforms.resolution.words import PLURAL_TAGS, PROPER_TAGS, STYLES, words_of
+from coref_transforms.resolution.words import PLURAL_TAGS, PROPER_TAGS, words_of
 from schemas.analysis import ENTITY_TYPE
 
 _INDEFINITE = frozenset("a an one some several many most both few such".split())

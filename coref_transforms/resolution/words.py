@@ -16,10 +16,6 @@ PROPER_TAGS = ("NNP", "NNPS")
 PLURAL_TAGS = ("NNS", "NNPS")
 THIRD = (Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
 VOICES = (Pronoun.ME, Pronoun.YOU)
-STYLES = frozenset(
-    "Majesty Majesties Highness Holiness Excellency Eminence Grace Honour Honor Lordship "
-    "Ladyship".split()
-)
 
 
 class Words:
