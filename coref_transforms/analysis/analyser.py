@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,6 +29,15 @@ _PERSON = ENTITY_TYPE["person"]
 _IS_NOMINAL = np.isin(TAGS, "NN NNS NNP NNPS PRP PRP$ CD".split())
 
 
+class Reading(NamedTuple):
+    """What the word graph made of a document."""
+
+    scheme: str
+    layout: Layout
+    labels: WordLabels
+    anchors: Ints
+
+
 class Analyser:
     def __init__(self, folder: Path, threads: int = 1, gpu: bool = False) -> None:
         self.encoder = Encoder(folder, threads, gpu)
@@ -44,12 +54,36 @@ class Analyser:
 
         `on_progress` is told each further share of the document that has been read.
         """
+        reading = self.read(document, scheme, mentions is not None, on_progress)
+        return self.finish(document, reading, mentions, given_syntax)
+
+    def read(
+        self,
+        document: Document,
+        scheme: str,
+        has_mentions: bool = False,
+        on_progress: Callable[[float], None] | None = None,
+    ) -> Reading:
+        """The first half of `analyse`.
+
+        Short documents go faster if all are read before any is finished: the word graph then
+        stays in the processor's caches.
+        """
         layout = lay_out(document, self.encoder.splitter)
         settings = self.encoder.settings
         windows = make_windows(
             layout, self.encoder.subwords, settings["window"], settings["overlap"]
         )
-        labels, anchors = self._read(windows, scheme, mentions is not None, on_progress)
+        return Reading(scheme, layout, *self._read(windows, scheme, has_mentions, on_progress))
+
+    def finish(
+        self,
+        document: Document,
+        reading: Reading,
+        mentions: Sequence[Span] | None = None,
+        given_syntax: bool = False,
+    ) -> Analysis:
+        scheme, layout, labels, anchors = reading
         sentences = layout.sentences
         if sentences is None:
             sentences = (np.cumsum(labels.starts) - 1).astype(np.int32)

@@ -47,6 +47,8 @@ class Quote(NamedTuple):
 
 def quotation_spans(analysis: Analysis) -> list[tuple[int, int]]:
     numbers = analysis.quotes
+    if numbers.max(initial=-1) < 0:
+        return []
     edges = np.flatnonzero(np.diff(numbers, prepend=-1, append=-1)).tolist()
     return [
         (start, end) for start, end in zip(edges, edges[1:], strict=False) if numbers[start] >= 0

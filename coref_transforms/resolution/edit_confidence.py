@@ -76,6 +76,8 @@ def propose(
     with_nearer: bool = True,
 ) -> Iterator[Proposal]:
     """Pronouns may get any name, but other phrases only their chain's, if that is proper."""
+    if not chains:
+        return
     is_personal = is_among(table.pronoun, THIRD + VOICES).tolist()
     is_pronoun, support = table.is_pronoun.tolist(), Support(table, names)
     rivals = _count_rivals(table, chains)

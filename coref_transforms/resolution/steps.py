@@ -37,13 +37,24 @@ def analyse(
     settings: Settings,
     on_progress: Callable[[float], None] | None = None,
 ) -> Analysis:
+    return begin_analysis(document, model, settings, on_progress)()
+
+
+def begin_analysis(
+    document: Document,
+    model: Model,
+    settings: Settings,
+    on_progress: Callable[[float], None] | None = None,
+) -> Callable[[], Analysis]:
+    """Read the words now, and return what does the rest."""
     given = _gold_spans(document) if settings.gold_mentions else None
     if settings.from_text:
         document = Document(document.id, document.text, markup=document.markup)
     scheme = model.choose_scheme(settings.scheme)
     prose = Prose(document)
-    return prose.restore(
-        model.analyser.analyse(prose.document, scheme, given, settings.given_syntax, on_progress)
+    reading = model.analyser.read(prose.document, scheme, given is not None, on_progress)
+    return lambda: prose.restore(
+        model.analyser.finish(prose.document, reading, given, settings.given_syntax)
     )
 
 

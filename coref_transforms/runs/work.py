@@ -17,7 +17,7 @@ from coref_transforms.archive.columns import encode_text
 from coref_transforms.archive.writing import json_line
 from coref_transforms.models import Model
 from coref_transforms.resolution import Settings
-from coref_transforms.resolution.steps import Decoded, find_chains, name_and_rewrite
+from coref_transforms.resolution.steps import Decoded, begin_analysis, find_chains, name_and_rewrite
 from coref_transforms.runs.batches import Batch, Records, rejection_of
 from coref_transforms.runs.folder import REPORT, WORK, OutputFolder
 from coref_transforms.runs.heartbeat import HEART
@@ -37,6 +37,7 @@ class _Item:
     document: Document
     before: Annotation | None = None
     analysis: Analysis | None = None
+    finish_analysis: Callable[[], Analysis] | None = None
     mentions: Mentions | None = None
     decoded: Decoded | None = None
     annotation: Annotation | None = None
@@ -91,7 +92,7 @@ def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
         for entry, old in zip(batch.entries, batch.records.values, strict=True)
     ]
 
-    def analyse(item: _Item) -> None:
+    def begin(item: _Item) -> None:
         words = len(item.document.text.split())
 
         def advance(share: float) -> None:
@@ -100,7 +101,11 @@ def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
         if item.analysis:
             advance(1)
         else:
-            item.analysis = resolution.analyse(item.document, model, settings, advance)
+            item.finish_analysis = begin_analysis(item.document, model, settings, advance)
+
+    def finish(item: _Item) -> None:
+        if item.finish_analysis:
+            item.analysis, item.finish_analysis = item.finish_analysis(), None
 
     def detect(item: _Item) -> None:
         assert item.analysis
@@ -121,7 +126,8 @@ def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
     if items and not reuse:
         _ = model.analyser
     steps = _Steps(batch, items)
-    steps.each("analyse", analyse)
+    steps.each("analyse", begin)
+    steps.each("analyse", finish)
     steps.each("detect", detect)
     steps.each("decode", decode)
     steps.each("rewrite", rewrite)

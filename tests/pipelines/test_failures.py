@@ -20,8 +20,8 @@ import os, sys
 class Trap:
     def find_spec(self, name, *_):
         if name == "coref_transforms.runs.work":
-            from coref_transforms import resolution
-            analyse = resolution.analyse
+            from coref_transforms.resolution import steps
+            analyse = steps.begin_analysis
 
             def trapped(document, *others):
                 if document.id == "d7":
@@ -30,7 +30,7 @@ class Trap:
                     raise MemoryError
                 return analyse(document, *others)
 
-            resolution.analyse = trapped
+            steps.begin_analysis = trapped
 
 sys.meta_path.insert(0, Trap())
 """
