@@ -1,7 +1,6 @@
 """The spaCy component "corefbeam". spaCy imports this module at every start, so it stays light."""
 
-from __future__ import annotations
-
+# Annotations are not postponed here: spaCy 3.7 cannot read those of a factory.
 from functools import cached_property
 from typing import Any
 

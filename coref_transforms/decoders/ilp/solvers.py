@@ -76,4 +76,4 @@ def solve_integers(
         return None, work
     linked = problem.preferred()
     linked[pairs] = [solver.boolean_value(variable) for variable in variables.values()]
-    return linked, solver.deterministic_time
+    return linked, solver.response_proto.deterministic_time
