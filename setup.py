@@ -70,7 +70,7 @@ setup(
             *RECIPES,
             *ACCURATE,
             "onnx>=1.17",
-            "torch>=2.6",
+            "torch>=2.7",
             "transformers>=5",
         ],
         "s3": ["s3fs>=2024.6"],
