@@ -26,6 +26,7 @@ def first_chain(resolver):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """Sets what the hub's client does, on a machine that has cached nothing."""
+    pytest.importorskip("safetensors", reason="the accurate extra is not installed")
     client = pytest.importorskip("huggingface_hub", reason="the accurate extra is not installed")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     return lambda download: monkeypatch.setattr(client, "hf_hub_download", download)
