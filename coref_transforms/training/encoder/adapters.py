@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from coref_transforms.training.encoder.bfloat16 import on_padded_rows
 from coref_transforms.training.encoder.int8_products import multiply_frozen, pays_in_int8
 
 
@@ -32,8 +33,10 @@ class Adapted(nn.Module):
         if self._lowered is None or self._lowered.dtype != dtype:
             self._lowered = self.weight.detach().to(dtype)
         bias = None if self.bias is None else self.bias.to(dtype)
-        rows = values.flatten(0, -2).to(dtype)
-        output = _Product.apply(rows, self._lowered, self.up.to(dtype), self.down.to(dtype), bias)
+        weights = self._lowered, self.up.to(dtype), self.down.to(dtype), bias
+        if dtype == torch.bfloat16:
+            return on_padded_rows(lambda rows: _Product.apply(rows, *weights), values)
+        output = _Product.apply(values.flatten(0, -2).to(dtype), *weights)
         return output.unflatten(0, values.shape[:-1])
 
 

@@ -44,15 +44,6 @@ class SlicedDropout(nn.Module):
         return values * self._masks[key][start : start + size].view(values.shape)
 
 
-def in_bfloat16(device: torch.device, wanted: bool = True) -> torch.autocast:
-    """Only with hardware for it: without, bfloat16 is many times slower than float32."""
-    if device.type == "cuda":
-        is_fast = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        is_fast = torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and is_fast)
-
-
 def load_pretrained(kind: Any, base: str, **options: Any) -> Any:
     try:
         return kind.from_pretrained(base, trust_remote_code=False, **options)

@@ -16,7 +16,8 @@ from coref_transforms.analysis.pairs import (
     ROUGH_WIDTH,
 )
 from coref_transforms.analysis.windows import UNKNOWN_START
-from coref_transforms.training.encoder.body import SlicedDropout, in_bfloat16
+from coref_transforms.training.encoder.bfloat16 import in_bfloat16
+from coref_transforms.training.encoder.body import SlicedDropout
 from coref_transforms.training.encoder.recipe import Shape
 from schemas.analysis import RELATIONS, TAGS
 
@@ -185,7 +186,8 @@ class LinkScorer(nn.Module):
             described = own.new_zeros(features.shape[0], PAIR_FEATURE_VALUES)
             described = described.scatter(1, features, 3.0)
             product = self.product(of_pairs(3 * factor, other_factor, torch.mul))
-            mixed = torch.relu(of_pairs(own, other) + product + described @ self.features.weight)
+            described = functional.linear(described, self.features.weight.T)
+            mixed = torch.relu(of_pairs(own, other) + product + described)
             hidden = torch.relu(self.hidden(self.dropout(mixed)))
         fine_scores = self.output(hidden.float())
         rough_scores = of_pairs(queries, keys, torch.mul).sum(1, keepdim=True) * (ROUGH_SCALE / 2)

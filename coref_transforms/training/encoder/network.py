@@ -14,7 +14,8 @@ from torch import Tensor, nn
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.pairs import choose_antecedents, describe_anchors, pair_features
 from coref_transforms.analysis.windows import UNKNOWN_START, Longs, Subwords, Window
-from coref_transforms.training.encoder.body import Body, SlicedDropout, in_bfloat16, load_pretrained
+from coref_transforms.training.encoder.bfloat16 import in_bfloat16
+from coref_transforms.training.encoder.body import Body, SlicedDropout, load_pretrained
 from coref_transforms.training.encoder.heads import (
     IMPOSSIBLE,
     EdgePointers,

@@ -15,7 +15,7 @@ from coref_transforms.features import Lexicons
 from coref_transforms.models import BUNDLED_MODEL
 from coref_transforms.models.description import LEXICONS
 from coref_transforms.training.encoder.augmentation import GenderSwap, lower_case, withhold_layout
-from coref_transforms.training.encoder.body import in_bfloat16
+from coref_transforms.training.encoder.bfloat16 import in_bfloat16
 from coref_transforms.training.encoder.losses import WEIGHTS, passage_losses
 from coref_transforms.training.encoder.network import Network
 from coref_transforms.training.encoder.passage import Passage
