@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coref_transforms.features.categories import Indices, Pronoun
+from schemas.analysis import ENTITY_TYPE
 
 if TYPE_CHECKING:
     from coref_transforms.features.table import MentionTable
+
+_BETWEEN_WORDS = re.compile(r"[\s_.]")
+_PERSON = ENTITY_TYPE["person"]
 
 
 def find_participants(table: MentionTable) -> Indices:
@@ -23,10 +28,30 @@ def find_participants(table: MentionTable) -> Indices:
         says_you = (table.pronoun == Pronoun.YOU) & unquoted & (table.speaker >= 0)
         participants[says_you] = 1 - table.speaker[says_you]
     if names:
-        by_name = {
-            tuple(name.lower().replace("_", " ").split()): number
-            for number, name in enumerate(names)
-        }
+        by_name = {_letters(name): number for number, name in enumerate(names)}
         for row in np.flatnonzero(~table.is_pronoun).tolist():
-            participants[row] = by_name.get(table.words[row], -1)
+            participants[row] = by_name.get(_letters("".join(table.words[row])), -1)
+        for surname, rows in _introduced(table).items():
+            participants[rows] = np.maximum(participants[rows], by_name.get(_letters(surname), -1))
     return participants
+
+
+def _letters(name: str) -> str:
+    """Labels are also written "NoraVance" and "nora_vance"."""
+    return _BETWEEN_WORDS.sub("", name.lower())
+
+
+def _introduced(table: MentionTable) -> dict[str, list[int]]:
+    """People's full names outside the turns, as in a heading, by a surname that no other shares.
+
+    Within a turn, such a name is often a relative's.
+    """
+    by_surname: dict[str, list[int]] = {}
+    for row in np.flatnonzero(table.is_name & (table.semantic_type == _PERSON)).tolist():
+        if len(table.names[row]) > 1:
+            by_surname.setdefault(table.names[row][-1], []).append(row)
+    return {
+        surname: [row for row in rows if table.speaker[row] < 0]
+        for surname, rows in by_surname.items()
+        if len({table.names[row] for row in rows}) == 1
+    }

@@ -44,6 +44,7 @@ SOURCES: list[Source] = [
     presumptions.state_possessives,
     notes.state_notes,
     state_owners,
+    voices.state_we_and_you,
 ]
 
 

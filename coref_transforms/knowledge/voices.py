@@ -73,6 +73,16 @@ def state_participants(table: MentionTable, facts: Facts) -> None:
         _state_addressees(table, facts, voices)
 
 
+def state_we_and_you(table: MentionTable, facts: Facts) -> None:
+    """In one breath, as in "we never ask for your password", they are two parties."""
+    says_you = np.flatnonzero(table.pronoun == Pronoun.YOU).tolist()
+    hearers: dict[tuple[int, int], list[int]] = {}
+    for row in says_you:
+        hearers.setdefault((table.sentence[row], table.quote[row]), []).append(row)
+    for row in np.flatnonzero(table.pronoun == Pronoun.WE).tolist() if says_you else ():
+        facts.separate([row], hearers.get((table.sentence[row], table.quote[row]), ()))
+
+
 def _is_asked(table: MentionTable) -> Flags:
     """ "You" is often anyone at all, and the decoder weighs it; but seldom in a question."""
     words, sentences = table.analysis.words, table.analysis.sentences

@@ -67,6 +67,7 @@ class Proposal(NamedTuple):
     is_evident: bool
     rivals: int  # the other people near by whom "he" or "she" could mean
     is_nearer: bool  # the name is not the chain's, but that of the last noun before a pronoun
+    is_contested: bool = False  # a part of the name that another entity could account for
 
 
 def propose(
@@ -85,8 +86,9 @@ def propose(
     def proposal(row: int, name: Name, found: float, weakest: float, is_nearer: bool) -> Proposal:
         bearer = name.bearers[max(bisect_left(name.bearers, row) - 1, 0)]
         is_evident = row in support.evident and not is_nearer
+        others, is_contested = rivals.get(row, 0), row in support.contested
         return Proposal(
-            row, name, bearer, found, weakest, is_evident, rivals.get(row, 0), is_nearer
+            row, name, bearer, found, weakest, is_evident, others, is_nearer, is_contested
         )
 
     for rows, name in zip(chains, names, strict=True):
@@ -159,7 +161,9 @@ def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np
         "Refers": log_odds(table.mentions.scores[rows]) * is_linked,
         "SameGender": is_gendered & (table.gender[rows] == table.gender[bearers]),
         "Rivals": np.log1p(rivals),
-        "Disagrees": _disagree(table, rows, bearers) | _cannot_speak(table, rows, bearers),
+        "Disagrees": _disagree(table, rows, bearers)
+        | _cannot_speak(table, rows, bearers)
+        | np.array([each.is_contested for each in proposals]),
         "It": family == Pronoun.IT,
         "They": family == Pronoun.THEY,
         "TheyForOne": (family == Pronoun.THEY) & (table.number[bearers] != Number.PLURAL),

@@ -29,11 +29,15 @@ _NUMERAL = re.compile(r"[ivx]+|\d+")
 
 
 class Support:
-    """`evident` gathers the mentions whose support is a fact, and not the encoder's opinion."""
+    """`evident` gathers the mentions whose support is a fact, and not the encoder's opinion.
+
+    `contested` gathers the parts of a name that may well mean another: see `_is_short_form`.
+    """
 
     def __init__(self, table: MentionTable, names: Sequence[Name | None]) -> None:
         self._table, self._words = table, words_of(table)
         self.evident: set[int] = set()
+        self.contested: set[int] = set()
         # By head, so that a link to the same phrase with other bounds counts too.
         candidates, known = table.analysis.candidates, table.mentions.candidates
         self._heads: list[int] = table.head.tolist()
@@ -130,13 +134,16 @@ class Support:
         said = self._words.lower[name.start : name.end]
         if is_acronym(short, tuple(said)):
             return True
-        if not set(short) <= set(full) or all(self._chains_with_word[w] > 1 for w in short):
+        if not set(short) <= set(full):
             return False
         # "The ancient Games" are not "the Summer Games", nor is "Abbas II" "Shah Abbas I".
         words, head = self._words, self._heads[row]
         own = {words.lower[token] for token in words.dependents(head, "amod", "nummod")}
         own.update(filter(_NUMERAL.fullmatch, words.lower[head + 1 : self._table.core_end[row]]))
-        return own <= set(said)
+        if own <= set(said) and any(self._chains_with_word[word] <= 1 for word in short):
+            return True
+        self.contested.add(row)
+        return False
 
     def _is_lone_possessive(self, row: int) -> bool:
         """As in "the bag was hers". Corpora hardly mark these, so the encoder has no opinion."""
