@@ -13,7 +13,7 @@ def sample_score(model, data):
 
 
 def test_the_default_model(shared_data):
-    assert sample_score(load_model(), shared_data) > 0.67
+    assert sample_score(load_model(), shared_data) > 0.68
 
 
 def test_the_accurate_model(accurate, shared_data):
