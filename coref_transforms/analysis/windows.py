@@ -27,8 +27,8 @@ STRETCH = 1.25  # a window may be this much longer than asked, to end with a sen
 
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\u00ad": None})
 _SPELLINGS = {"``": '"', "''": '"', "`": "'"}
-# No training text has emoji, and an unknown word before a name would pass for part of it.
-_PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+$")
+# An emoji is an unknown word, and before a name it would pass for part of that.
+_PICTURES = re.compile("^( ?)[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\ufe0f\u200d]+$")
 _ENDS = frozenset([".", "?", "!", "...", "…", "?!"])
 _CLOSERS = frozenset(['"', "”", "’", "'", "''", ")", "]"])
 _PAUSES = frozenset([",", ";", ":", "--", "—"])
@@ -84,8 +84,7 @@ class Subwords:
     def _spell(self, word: str) -> tuple[int, list[int]]:
         if not (word.isascii() and word.isalpha()):
             word = unicodedata.normalize("NFC", word.encode(errors="replace").decode())
-            word = _PICTURES.sub("•", word) if _PICTURES.match(word.strip()) else word
-            word = word.translate(_PLAIN)
+            word = _PICTURES.sub(r"\1•", word).translate(_PLAIN)
             word = word.replace(word.strip(), _SPELLINGS.get(word.strip(), word.strip()))
         elif self._looks_up and (whole := self._tokenizer.token_to_id(word.lower())) is not None:
             return _shape(word), [whole]

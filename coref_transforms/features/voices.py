@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coref_transforms.features.categories import Indices, Pronoun
+from coref_transforms.names.spelling import label_key
 from schemas.analysis import ENTITY_TYPE
 
 if TYPE_CHECKING:
     from coref_transforms.features.table import MentionTable
 
-_BETWEEN_WORDS = re.compile(r"[\s_.]")
 _PERSON = ENTITY_TYPE["person"]
 
 
@@ -28,17 +27,12 @@ def find_participants(table: MentionTable) -> Indices:
         says_you = (table.pronoun == Pronoun.YOU) & unquoted & (table.speaker >= 0)
         participants[says_you] = 1 - table.speaker[says_you]
     if names:
-        by_name = {_letters(name): number for number, name in enumerate(names)}
+        by_name = {label_key(name): number for number, name in enumerate(names)}
         for row in np.flatnonzero(~table.is_pronoun).tolist():
-            participants[row] = by_name.get(_letters("".join(table.words[row])), -1)
+            participants[row] = by_name.get(label_key(" ".join(table.words[row])), -1)
         for surname, rows in _introduced(table).items():
-            participants[rows] = np.maximum(participants[rows], by_name.get(_letters(surname), -1))
+            participants[rows] = np.maximum(participants[rows], by_name.get(label_key(surname), -1))
     return participants
-
-
-def _letters(name: str) -> str:
-    """Labels are also written "NoraVance" and "nora_vance"."""
-    return _BETWEEN_WORDS.sub("", name.lower())
 
 
 def _introduced(table: MentionTable) -> dict[str, list[int]]:

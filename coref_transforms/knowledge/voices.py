@@ -16,7 +16,7 @@ from coref_transforms.knowledge.dialogue import has_paragraphs, is_called, turns
 from coref_transforms.knowledge.letters import Message, find_byline, find_messages
 from coref_transforms.knowledge.spans import mention_at
 from coref_transforms.knowledge.speakers import attributions
-from coref_transforms.names.spelling import name_key
+from coref_transforms.names.spelling import label_key
 from schemas.analysis import ENTITY_TYPE, Analysis
 from schemas.document import Span
 
@@ -96,12 +96,12 @@ def _is_asked(table: MentionTable) -> Flags:
 
 def label_spans(analysis: Analysis) -> Iterator[Span]:
     """The names that open the turns of a transcript."""
-    names = [name_key(name) for name in analysis.speaker_names]
+    names = [label_key(name) for name in analysis.speaker_names]
     for start in np.flatnonzero(changes(analysis.paragraphs)).tolist() if names else ():
         if analysis.speakers[start] >= 0:
             name, words = names[analysis.speakers[start]], analysis.words
             for end in range(start + 1, min(start + _LONGEST_LABEL, len(words))):
-                if words[end][0] in ":>([*" and name_key(" ".join(words[start:end])) == name:
+                if words[end][0] in ":>([*" and label_key(" ".join(words[start:end])) == name:
                     yield start, end
                     break
 

@@ -28,6 +28,11 @@ def name_key(text: str) -> str:
     return " ".join(name_words(text)).removeprefix("the ")
 
 
+def label_key(text: str) -> str:
+    """For a speaker's label, which is also written "NoraVance" or "nora_vance"."""
+    return name_key(text).replace(" ", "").replace("_", "")
+
+
 def without_company_suffix(words: Sequence[str]) -> tuple[str, ...]:
     """ "acme holdings ltd" gives "acme". The words are in lower case, without dots."""
     end = len(words)

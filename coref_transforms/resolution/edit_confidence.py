@@ -67,7 +67,7 @@ class Proposal(NamedTuple):
     is_evident: bool
     rivals: int  # the other people near by whom "he" or "she" could mean
     is_nearer: bool  # the name is not the chain's, but that of the last noun before a pronoun
-    is_contested: bool = False  # a part of the name that another entity could account for
+    is_contested: bool  # a part of the name that another entity could account for
 
 
 def propose(

@@ -31,7 +31,7 @@ _NUMERAL = re.compile(r"[ivx]+|\d+")
 class Support:
     """`evident` gathers the mentions whose support is a fact, and not the encoder's opinion.
 
-    `contested` gathers the parts of a name that may well mean another: see `_is_short_form`.
+    `contested` gathers those that are a part of their chain's name, but may well mean another.
     """
 
     def __init__(self, table: MentionTable, names: Sequence[Name | None]) -> None:
@@ -83,8 +83,11 @@ class Support:
                 known = 1.0  # the name is then the user's own
             elif self._is_short_form(row, name):
                 known = SURE
-            elif row not in self._meant:
-                known = SURE * by_group.get(groups[row], 0.0)
+            else:
+                if self._is_part(row, name):
+                    self.contested.add(row)
+                if row not in self._meant:
+                    known = SURE * by_group.get(groups[row], 0.0)
             if known > found:
                 found = known
                 self.evident.add(row)
@@ -128,22 +131,23 @@ class Support:
 
     def _is_short_form(self, row: int, name: Name) -> bool:
         """A part or an acronym that no other chain's name could account for."""
-        short, full = self._table.names[row], self._table.names[name.row]
+        short = self._table.names[row]
         if not short or not name.is_proper:
             return False
         said = self._words.lower[name.start : name.end]
         if is_acronym(short, tuple(said)):
             return True
-        if not set(short) <= set(full):
+        if not self._is_part(row, name):
             return False
         # "The ancient Games" are not "the Summer Games", nor is "Abbas II" "Shah Abbas I".
         words, head = self._words, self._heads[row]
         own = {words.lower[token] for token in words.dependents(head, "amod", "nummod")}
         own.update(filter(_NUMERAL.fullmatch, words.lower[head + 1 : self._table.core_end[row]]))
-        if own <= set(said) and any(self._chains_with_word[word] <= 1 for word in short):
-            return True
-        self.contested.add(row)
-        return False
+        return own <= set(said) and any(self._chains_with_word[word] <= 1 for word in short)
+
+    def _is_part(self, row: int, name: Name) -> bool:
+        short, full = self._table.names[row], self._table.names[name.row]
+        return bool(short) and name.is_proper and set(short) <= set(full)
 
     def _is_lone_possessive(self, row: int) -> bool:
         """As in "the bag was hers". Corpora hardly mark these, so the encoder has no opinion."""

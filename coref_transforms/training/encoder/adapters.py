@@ -34,7 +34,7 @@ class Adapted(nn.Module):
             self._lowered = self.weight.detach().to(dtype)
         bias = None if self.bias is None else self.bias.to(dtype)
         weights = self._lowered, self.up.to(dtype), self.down.to(dtype), bias
-        if dtype == torch.bfloat16:
+        if dtype == torch.bfloat16 and values.is_cpu:
             return on_padded_rows(lambda rows: _Product.apply(rows, *weights), values)
         output = _Product.apply(values.flatten(0, -2).to(dtype), *weights)
         return output.unflatten(0, values.shape[:-1])
