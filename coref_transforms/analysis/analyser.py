@@ -9,7 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from coref_transforms.analysis.encoder import LEAST_MENTION, Encoder, WordLabels
-from coref_transforms.analysis.heads import anchor_heads, break_cycles, span_anchors, span_heads
+from coref_transforms.analysis.heads import (
+    anchor_heads,
+    break_cycles,
+    names_over_roles,
+    span_anchors,
+    span_heads,
+)
 from coref_transforms.analysis.layout import Layout, lay_out
 from coref_transforms.analysis.pairs import (
     ROUGH_WIDTH,
@@ -88,9 +94,13 @@ class Analyser:
         if sentences is None:
             sentences = (np.cumsum(labels.starts) - 1).astype(np.int32)
         heads = np.where(labels.heads == np.arange(len(layout)), -1, labels.heads).astype(np.int32)
-        parse = Parse(labels.tags, break_cycles(heads), labels.relations)
+        # The link graph knows the parse as it was predicted.
+        predicted = Parse(labels.tags, break_cycles(heads), labels.relations)
         if given_syntax and document.tokens and document.tokens.syntax:
-            parse = Parse.of_syntax(document.tokens.syntax)
+            predicted = parse = Parse.of_syntax(document.tokens.syntax)
+        else:
+            parse, roles = names_over_roles(predicted, labels.types == _PERSON)
+            labels.types[roles + 1] = _PERSON
 
         if mentions is None:
             spans = labels.edges[anchors] + np.array([0, 1], np.int32)
@@ -101,12 +111,12 @@ class Analyser:
             heads = anchor_heads(anchors, spans, parse)
         else:
             spans = np.array(sorted(set(mentions)), np.int32).reshape(-1, 2)
-            anchors = span_anchors(spans, parse.heads, parse.relations)
+            anchors = span_anchors(spans, predicted.heads, predicted.relations)
             order = np.argsort(anchors, kind="stable")
             rows = anchors = anchors[order]
             spans, scores = spans[order], np.ones(len(order), np.float32)
             heads = span_heads(spans, parse.heads, parse.relations)
-        table = describe_anchors(anchors, layout, sentences, parse.tags, parse.heads)
+        table = describe_anchors(anchors, layout, sentences, predicted.tags, predicted.heads)
         antecedents, link_scores = self._link(table, labels.vectors, rows, scheme)
         candidates = Candidates(spans, heads, _as_float16(scores), antecedents, link_scores)
         # Types of other words were never trained, and are noise that an archive would have to hold.

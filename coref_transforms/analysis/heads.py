@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import numpy as np
+from numpy.typing import NDArray
 
-from schemas.analysis import RELATION, RELATIONS, Parse
+from schemas.analysis import RELATION, RELATIONS, TAG, Parse
 from schemas.document import Ints
 
 _MINOR = frozenset(RELATION[name] for name in "punct case det cc mark cop aux advmod".split())
 _CONJ, _CC, _PUNCT = RELATION["conj"], RELATION["cc"], RELATION["punct"]
+_FLAT = RELATION["flat"]
+_DESCRIBES_A_ROLE = np.isin(RELATIONS, ["amod", "compound"])
 _IS_JOINER = np.isin(RELATIONS, ["cc", "punct"])
 _IS_PART_OF_A_NAME = np.isin(RELATIONS, ["nmod:desc", "compound", "flat"])
 
@@ -68,3 +71,20 @@ def break_cycles(heads: Ints) -> Ints:
     heads = heads.copy()
     heads[lowest[in_cycles]] = -1
     return heads
+
+
+def names_over_roles(parse: Parse, is_person: NDArray[np.bool_]) -> tuple[Parse, Ints]:
+    """Make "Ana" the head of "coach Ana Ruiz", as it is of "Dr Ana Ruiz". Return the roles too.
+
+    The treebanks mostly hang such a name on its role, where nothing would take it for a name.
+    """
+    names = np.flatnonzero((parse.relations == _FLAT) & (parse.tags == TAG["NNP"]))
+    roles = names[parse.heads[names] == names - 1] - 1
+    roles = roles[(roles >= 0) & (parse.tags[roles] == TAG["NN"]) & is_person[roles]]
+    if not len(roles):
+        return parse, roles
+    heads, relations = parse.heads.copy(), parse.relations.copy()
+    heads[np.isin(heads, roles) & ~_DESCRIBES_A_ROLE[relations]] += 1
+    heads[roles + 1], relations[roles + 1] = heads[roles], relations[roles]
+    heads[roles], relations[roles] = roles + 1, RELATION["nmod:desc"]
+    return Parse(parse.tags, heads, relations), roles

@@ -21,6 +21,7 @@ _RULES = {
     "Introduction": "The text describes someone first, and names them next",
     "SingularThey": "“They” stands for one person whose gender is not given",
     "Possessive": "The nearest subject that fits owns it",
+    "SubjectToCome": "The pronoun opens a sentence, and the name is its subject",
     "TerseNotes": "The same noun comes again, in notes without articles",
     "Tied": "A rule makes them one",
 }

@@ -10,6 +10,7 @@ from coref_transforms.knowledge import (
     cast,
     definitions,
     descriptions,
+    grammar,
     letters,
     notes,
     presumptions,
@@ -44,6 +45,8 @@ SOURCES: list[Source] = [
     presumptions.state_possessives,
     notes.state_notes,
     state_owners,
+    grammar.state_genders,
+    grammar.state_subjects_to_come,
     voices.state_we_and_you,
 ]
 

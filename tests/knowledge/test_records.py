@@ -112,3 +112,9 @@ def test_any_jumble_of_cues_gives_a_consistent_record(resolver, text):
 def test_a_dash_that_clings_to_a_name_is_no_part_of_its_alias(resolver):
     found = resolver.resolve('Nora sat down. "Nora--" he began, but Nora had gone.')
     assert [alias.text for alias in found.chains[0].aliases] == ["Nora"]
+
+
+def test_a_name_after_a_role_is_a_name(resolver):
+    text = "Leeds striker Owen Tarr scored twice. Tarr said that he was glad."
+    (chain,) = resolver.resolve(text).chains
+    assert (chain.name, chain.type, chain.mentions[0].kind) == ("Owen Tarr", "person", "name")
