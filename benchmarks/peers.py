@@ -10,11 +10,12 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parent.parent))  # spaCy's own environment may lack corefbeam
 
-from pipelines.startup import prepare_process  # noqa: E402
+from pipelines.startup import HiddenPackages, prepare_process  # noqa: E402
 
 
 def run_spacy(texts: list[str]) -> None:
     prepare_process()  # the same start-up settings as ours
+    sys.meta_path.insert(0, HiddenPackages("torch"))  # spaCy would take seconds to import it
     import spacy
 
     for _ in spacy.load("en_core_web_sm").pipe(texts, batch_size=16):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from schemas.document import Document, Rejection
     from schemas.errors import CorefbeamError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Annotation",
     "Chain",

@@ -19,7 +19,7 @@ _ENVIRONMENT = {
 }
 
 
-class _Hidden:
+class HiddenPackages:
     """Hides packages from libraries that would import them only because they are there."""
 
     def __init__(self, *names: str) -> None:
@@ -35,12 +35,12 @@ def prepare_process() -> None:
         os.environ.setdefault(name, value)
     # By default, a fifth of the start goes into collections that find no garbage.
     gc.set_threshold(400_000, 10, 10)
-    sys.meta_path.insert(0, _Hidden("torch"))  # spaCy would take seconds to import it
 
 
 @cache
 def import_beam() -> Any:
-    hidden = _Hidden("pandas", "pymongo")  # Beam is slow to import them, for parts we do not use
+    # Beam is slow to import them, for parts that we do not use.
+    hidden = HiddenPackages("pandas", "pymongo")
     sys.meta_path.insert(0, hidden)
     try:
         with warnings.catch_warnings():

@@ -18,7 +18,7 @@ from pipelines.launching import Build, launch, make_pipeline, temporary_folder
 from pipelines.startup import import_beam
 from schemas.errors import CorefbeamError
 
-_STRIKES = 3
+_MOST_DEATHS = 3
 _POLL_SECONDS = 0.25
 _PACKAGES = str(Path(__file__).parent.parent)
 # In place of the working folder, whose files might hide our packages.
@@ -35,15 +35,15 @@ def run_locally(build: Build, options: Any, processes: int, progress: Progress) 
 
     A document or file that was in hand at three deaths is given up.
     """
-    strikes: Counter[bytes] = Counter()
+    deaths: Counter[bytes] = Counter()
     while True:
-        deadly = frozenset(key for key, count in strikes.items() if count >= _STRIKES)
-        supervision = Supervision(max(1, processes), bool(strikes), deadly)
+        crashing = frozenset(key for key, count in deaths.items() if count >= _MOST_DEATHS)
+        supervision = Supervision(max(1, processes), bool(deaths), crashing)
         try:
             return _attempt(build, supervision, options, processes, progress)
         except _WorkerDied as death:
-            strikes.update(death.in_hand)
-            if strikes[NOTHING] >= _STRIKES:
+            deaths.update(death.in_hand)
+            if deaths[NOTHING] >= _MOST_DEATHS:
                 raise CorefbeamError(
                     f"workers keep dying outside any document ({death.log or 'killed'}). If memory "
                     "is short, lower --workers or --shard-words; then repeat the command"

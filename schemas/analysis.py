@@ -27,6 +27,8 @@ ENTITY_TYPES = tuple(
 
 TAG = {name: index for index, name in enumerate(TAGS)}
 RELATION = {name: index for index, name in enumerate(RELATIONS)}
+NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
+SUBJECTS = (RELATION["nsubj"], RELATION["nsubj:pass"])
 ENTITY_TYPE = {name: index for index, name in enumerate(ENTITY_TYPES)}
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from coref_transforms.analysis.layout import Layout
 from coref_transforms.analysis.windows import Longs
-from schemas.analysis import TAG
+from schemas.analysis import NAME_TAGS, TAG
 from schemas.document import Floats, Ints
 
 REACH = 512  # anchors; beyond it, only a repeat of the words is considered
@@ -22,8 +22,7 @@ DISTANCE_PENALTY = 0.7  # taken from a rough score for each factor of e in dista
 
 _PHRASE_WORDS = 4
 _PADDING = (-1,) * _PHRASE_WORDS
-_NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
-_MODIFIER_TAGS = _NAME_TAGS | {TAG[tag] for tag in ("NN", "NNS", "JJ", "CD", "HYPH")}
+_MODIFIER_TAGS = NAME_TAGS | {TAG[tag] for tag in ("NN", "NNS", "JJ", "CD", "HYPH")}
 _FAMILIES = {
     form: family.split()[0]
     for family in (
@@ -79,7 +78,7 @@ def describe_anchors(
     by_initials: dict[int, int] = {}
     cells: list[int] = []
     for row, (anchor, speaker) in enumerate(zip(anchors.tolist(), speakers.tolist(), strict=True)):
-        word, is_name = lower[anchor], tag_list[anchor] in _NAME_TAGS
+        word, is_name = lower[anchor], tag_list[anchor] in NAME_TAGS
         family, initials = _FAMILIES.get(word), -1
         words = [word] if family else lower[_phrase(anchor, tag_list, sentence_list)]
         phrase = [ids[each] for each in words[: -_PHRASE_WORDS - 1 : -1]]
@@ -119,13 +118,13 @@ def describe_anchors(
 def _phrase(anchor: int, tags: list[int], sentences: list[int]) -> slice:
     """The words of an anchor's name, or its modifiers and itself."""
     start, end, sentence = anchor, anchor + 1, sentences[anchor]
-    is_name = tags[anchor] in _NAME_TAGS
-    before = _NAME_TAGS if is_name else _MODIFIER_TAGS
+    is_name = tags[anchor] in NAME_TAGS
+    before = NAME_TAGS if is_name else _MODIFIER_TAGS
     while tags[start - 1] in before and sentences[start - 1] == sentence:
         if anchor - start > _PHRASE_WORDS:
             break
         start -= 1
-    while is_name and tags[end] in _NAME_TAGS and sentences[end] == sentence:
+    while is_name and tags[end] in NAME_TAGS and sentences[end] == sentence:
         if end - anchor > _PHRASE_WORDS:
             break
         end += 1

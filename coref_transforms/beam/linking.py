@@ -16,10 +16,10 @@ from coref_transforms.linking.job import LinkFolder, LinkJob, Task
 from coref_transforms.linking.planning import plan
 from coref_transforms.linking.tally import Tally
 from coref_transforms.names import AliasesSource
-from coref_transforms.runs.heartbeat import HEART
+from coref_transforms.runs.heartbeat import HEARTBEATS
 from coref_transforms.storage import Location
 
-Parcels = tuple[int, Iterable[bytes]]
+Messages = tuple[int, Iterable[bytes]]
 
 _MOST_LABELLERS = 512
 _BYTES_A_KEY = 200
@@ -36,15 +36,15 @@ class LinkTasks(beam.PTransform):
         job, folder = self._job, LinkFolder(self._job.output)
         with nullcontext() if self._is_locked else folder.locked():
             folder.claim(job)
-        tallies, parcels = tuple[int, Tally], tuple[int, bytes]
+        tallies, messages = tuple[int, Tally], tuple[int, bytes]
         return (
             begin
             | "List" >> beam.Create(self._tasks).with_output_types(Any)
             | "Survey" >> beam.FlatMap(_survey, job).with_output_types(tallies)
             | "ByBlock" >> beam.CombinePerKey(_MergeTallies())
-            | "JoinBlocks" >> beam.FlatMap(_join_blocks, job).with_output_types(parcels)
+            | "JoinBlocks" >> beam.FlatMap(_join_blocks, job).with_output_types(messages)
             | "ByWord" >> beam.GroupByKey()
-            | "AnswerOffers" >> beam.FlatMap(_answer_offers, job).with_output_types(parcels)
+            | "AnswerOffers" >> beam.FlatMap(_answer_offers, job).with_output_types(messages)
             | "ByEntity" >> beam.GroupByKey()
             | "GiveIds" >> beam.FlatMap(_give_ids, job).with_output_types(tuple[int, int])
             # No group is whole before every bucket has its ids. On Dask, a side input would have
@@ -118,7 +118,7 @@ class _MergeTallies(beam.CombineFn):
 def _survey(task: Task, job: LinkJob) -> Iterable[tuple[int, Tally]]:
     tallies = steps.survey(task, job)
     count("parts_linked", len(task.parts))
-    HEART.beat(words_done=task.words)
+    HEARTBEATS.beat(words_done=task.words)
     return tallies.items()
 
 
@@ -127,11 +127,11 @@ def _join_blocks(bucket: tuple[int, Tally], job: LinkJob) -> Iterator[tuple[int,
     return _packed(steps.join_blocks(*bucket, job))
 
 
-def _answer_offers(bucket: Parcels, job: LinkJob) -> Iterator[tuple[int, bytes]]:
+def _answer_offers(bucket: Messages, job: LinkJob) -> Iterator[tuple[int, bytes]]:
     return _packed(steps.answer_offers(bucket[0], map(pickle.loads, bucket[1]), job))
 
 
-def _give_ids(bucket: Parcels, job: LinkJob) -> list[tuple[int, int]]:
+def _give_ids(bucket: Messages, job: LinkJob) -> list[tuple[int, int]]:
     steps.give_ids(bucket[0], map(pickle.loads, bucket[1]), job)
     return [(labeller, bucket[0]) for labeller in range(min(job.tasks, _MOST_LABELLERS))]
 
@@ -152,8 +152,8 @@ def _finish(summaries: list[dict[str, Any]], job: LinkJob) -> dict[str, Any]:
     return report
 
 
-def _packed(parcels: dict[int, Any]) -> Iterator[tuple[int, bytes]]:
+def _packed(messages: dict[int, Any]) -> Iterator[tuple[int, bytes]]:
     """A runner holds a shuffle's values, and as bytes they take the least room."""
     return (
-        (bucket, pickle.dumps(each, pickle.HIGHEST_PROTOCOL)) for bucket, each in parcels.items()
+        (bucket, pickle.dumps(each, pickle.HIGHEST_PROTOCOL)) for bucket, each in messages.items()
     )

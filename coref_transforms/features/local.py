@@ -19,16 +19,6 @@ from coref_transforms.features.pairs import FEATURES, Pairs
 from schemas.document import Floats
 from schemas.errors import CorefbeamError
 
-TABLE_1 = tuple(
-    """ProComp SoonStr Modifier PostModifier WordsSubstr Pronoun1 Pronoun2 Definite1 Definite2
-    Demonstrative2 Embedded1 Embedded2 InQuote1 InQuote2 BothProperNouns BothEmbedded BothInQuotes
-    BothPronouns BothSubjects Subject1 Subject2 Appositive RoleAppositive MaximalNP SentNum0
-    SentNum1 SentNum2 SentNum3 SentNum4plus ParNum0 ParNum1 ParNum2plus Alias Acronym IAntes WeAntes
-    BothYou Span Binding Contraindices Syntax ClosestComp Indefinite Indefinite1 Prednom Pronoun
-    ProperNoun WordNetClass WordNetDist WordNetSense Subclass AlwaysCompatible WNSynonyms Quantity
-    PairType IwithInI Demonyms ModifierHeadMatch WhoResolve WhichResolve DeterminerHeadMatch Longer2
-    LongerPN2 ShorterPN2""".split()
-)
 SOON = tuple(
     """AlwaysCompatible SentenceDistance Pronoun1 Pronoun2 StringMatch Definite2 Demonstrative2
     NumberAgreement WordNetClass GenderAgreement BothProperNouns Alias Appositive""".split()

@@ -28,11 +28,10 @@ from coref_transforms.features.person_names import (
     parse_person_names,
 )
 from coref_transforms.features.pronouns import DETERMINERS, POSSESSIVE_ENDINGS, PRONOUNS
-from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
+from schemas.analysis import ENTITY_TYPE, NAME_TAGS, RELATION, TAG, Analysis
 from schemas.clustering import Mentions
 from schemas.document import Span
 
-_NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
 _PLURAL_TAGS = frozenset([TAG["NNS"], TAG["NNPS"]])
 _PERSON, _ORGANIZATION = ENTITY_TYPE["person"], ENTITY_TYPE["organization"]
 _LIVING = (_PERSON, ENTITY_TYPE["animal"])
@@ -127,7 +126,7 @@ class _Profiler:
         end -= end - 1 > head and self._lower[end - 1] in POSSESSIVE_ENDINGS
         is_coordination = head < self._first_conjunct.get(head, -1) < end
         entry = None if is_coordination else PRONOUNS.get(word)
-        if not entry or (self._tags[head] in _NAME_TAGS and self._analysis.words[head].isupper()):
+        if not entry or (self._tags[head] in NAME_TAGS and self._analysis.words[head].isupper()):
             return self._noun_phrase(start, head, end, entity, is_coordination)
         entity = _PERSON * (entry.animacy == Animacy.ANIMATE)
         facts = entry.gender, entry.number, entry.animacy, entry.person, entity, entry.family
@@ -146,7 +145,7 @@ class _Profiler:
             determiner = Determiner.POSSESSIVE
 
         # "Her brother, Tobias" is a name too.
-        named = head if tag in _NAME_TAGS else self._apposed_name.get(head, end)
+        named = head if tag in NAME_TAGS else self._apposed_name.get(head, end)
         name: tuple[str, ...] = ()
         word, name_span = lower[head], None
         if head <= named < end and not is_coordination:
@@ -214,7 +213,7 @@ def _name_run(analysis: Analysis, tags: list[int], start: int, head: int, end: i
     def belongs(token: int) -> bool:
         word = words[token]
         fits = not word.islower() or words[head].islower() or word in PARTICLES
-        return word == "-" or (tags[token] in _NAME_TAGS and fits)
+        return word == "-" or (tags[token] in NAME_TAGS and fits)
 
     def starts_another(token: int) -> bool:
         return words[token].lower().rstrip(".") in _COURTESY_TITLES

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from coref_transforms.features.categories import Indices
-from schemas.analysis import RELATION, TAG, TAGS, Analysis
+from schemas.analysis import RELATION, SUBJECTS, TAG, TAGS, Analysis
 
 if TYPE_CHECKING:
     from coref_transforms.features.table import MentionTable
@@ -30,7 +30,6 @@ SPEECH_VERBS = frozenset(
 ) | frozenset("said told wrote admitted began thought snapped sobbed begged spoke quoth".split())
 
 _IS_VERB = [tag.startswith("VB") for tag in TAGS]
-_SUBJECTS = (RELATION["nsubj"], RELATION["nsubj:pass"])
 _SHARES_A_SUBJECT = frozenset(RELATION[name] for name in ("conj", "advcl", "xcomp", "parataxis"))
 _BEFORE_A_SUBJECT = frozenset([TAG[","], TAG[":"], TAG["RB"], TAG["RP"], TAG["''"], TAG["``"]])
 _NEAREST = 25  # words between a quotation and its verb
@@ -117,7 +116,7 @@ class _TagReader:
         else:
             row = self._mention_from(token, high)
             verb = self.parents[self.heads[row]] if row >= 0 else -1
-            if row >= 0 and self.relations[self.heads[row]] not in _SUBJECTS:
+            if row >= 0 and self.relations[self.heads[row]] not in SUBJECTS:
                 verb = min(self.heads[row] + 1, high - 1)
         if row < 0 or verb < 0:
             return -1, ""

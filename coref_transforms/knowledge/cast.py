@@ -67,7 +67,7 @@ def cast_of(table: MentionTable) -> list[Character]:
         for form, rows in rows_of.items()
     }
     if len(alone) > 1:
-        _Caster(Usage(table, rows_of), alone).assign(declared_facts(table))
+        _NameAssigner(Usage(table, rows_of), alone).assign(declared_facts(table))
     characters = [each for each in alone.values() if each.rows]
     characters += _by_title(table, characters)
     for each in characters:
@@ -123,7 +123,7 @@ def _by_title(table: MentionTable, characters: list[Character]) -> list[Characte
     return unclaimed
 
 
-class _Caster:
+class _NameAssigner:
     def __init__(self, usage: Usage, alone: dict[PersonName, Character]) -> None:
         self.usage, self.alone = usage, alone
         self.by_family: dict[str, list[Character]] = {}

@@ -12,7 +12,6 @@ from coref_transforms.features.categories import Pronoun
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.spans import (
-    NAME_TAGS,
     NOUN_TAGS,
     PART_OF_A_NAME,
     continues_name,
@@ -22,7 +21,7 @@ from coref_transforms.knowledge.spans import (
     places_of,
 )
 from coref_transforms.names.spelling import is_abbreviation, spelt_out_length
-from schemas.analysis import ENTITY_TYPE, RELATION, RELATIONS, TAG, Analysis
+from schemas.analysis import ENTITY_TYPE, NAME_TAGS, RELATION, RELATIONS, TAG, Analysis
 from schemas.document import Span
 
 _MARKS = frozenset(['"', "“", "”", "'", "‘", "’", "``", "''"])

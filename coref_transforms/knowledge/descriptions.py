@@ -15,9 +15,9 @@ import numpy as np
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.notes import PATIENT, is_bare_subject
-from coref_transforms.knowledge.spans import NAME_TAGS, NOUN_TAGS, mention_at, phrase_of
+from coref_transforms.knowledge.spans import NOUN_TAGS, mention_at, phrase_of
 from coref_transforms.names.spelling import COMPANY_SUFFIXES
-from schemas.analysis import ENTITY_TYPES, RELATION, RELATIONS, TAG, Analysis
+from schemas.analysis import ENTITY_TYPES, NAME_TAGS, RELATION, RELATIONS, TAG, Analysis
 from schemas.document import Span
 
 _NOT, _PERHAPS, _WELL = range(3)

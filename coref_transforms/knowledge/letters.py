@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 
 from coref_transforms.analysis.layout import changes
-from coref_transforms.knowledge.spans import NAME_TAGS, places_of
-from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
+from coref_transforms.knowledge.spans import places_of
+from schemas.analysis import ENTITY_TYPE, NAME_TAGS, RELATION, TAG, Analysis
 from schemas.document import Span
 
 _GREETINGS = frozenset("Hi Hello Hey Dear Dearest Morning morning afternoon evening hi hey".split())

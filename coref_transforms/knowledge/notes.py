@@ -13,13 +13,12 @@ from coref_transforms.features.categories import Determiner, Kind, Number
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.table import MentionTable
 from coref_transforms.knowledge.spans import NOUN_TAGS, mention_at, phrase_of, places_of
-from schemas.analysis import ENTITY_TYPE, RELATION, TAG, Analysis
+from schemas.analysis import ENTITY_TYPE, RELATION, SUBJECTS, TAG, Analysis
 from schemas.document import Span
 
 PATIENT = frozenset("patient Patient pt Pt".split())
 _ARTICLES = frozenset("the a an The A An".split())
 _LABEL = re.compile(r"(\d{1,4}|[A-HJ-Z])\.?")
-_SUBJECTS = (RELATION["nsubj"], RELATION["nsubj:pass"])
 _LONGEST_NOTE = 300  # words
 _MOST_ARTICLES = 0.02  # of the words
 _RECENT = 3  # uses of a noun
@@ -60,7 +59,7 @@ def is_bare_subject(analysis: Analysis, token: int) -> bool:
     is_person = analysis.entity_types[token] == ENTITY_TYPE["person"]
     is_alone = phrase_of(analysis, token) == (token, token + 1) and not _has_label(analysis, token)
     is_owned = token > 0 and analysis.tags[token - 1] in (TAG["PRP$"], TAG["POS"])
-    return is_person and is_alone and not is_owned and analysis.relations[token] in _SUBJECTS
+    return is_person and is_alone and not is_owned and analysis.relations[token] in SUBJECTS
 
 
 def _rows(table: MentionTable, spans: list[Span]) -> list[int]:

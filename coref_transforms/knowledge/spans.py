@@ -7,10 +7,9 @@ from bisect import bisect_left
 import numpy as np
 
 from coref_transforms.features.table import MentionTable, per_table
-from schemas.analysis import RELATION, TAG, Analysis
+from schemas.analysis import NAME_TAGS, RELATION, TAG, Analysis
 from schemas.document import Span
 
-NAME_TAGS = frozenset([TAG["NNP"], TAG["NNPS"]])
 NOUN_TAGS = NAME_TAGS | {TAG["NN"], TAG["NNS"]}
 _SURE, _SURER = 0.4, 0.4  # the second is added for a noun that modifies another
 

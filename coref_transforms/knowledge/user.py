@@ -7,10 +7,10 @@ from functools import lru_cache
 from coref_transforms.features.facts import Facts
 from coref_transforms.features.person_names import MARRIED, TITLES
 from coref_transforms.features.table import MentionTable, per_table
-from coref_transforms.knowledge.spans import NAME_TAGS, NOUN_TAGS, continues_name, mention_at
+from coref_transforms.knowledge.spans import NOUN_TAGS, continues_name, mention_at
 from coref_transforms.names import Aliases
 from coref_transforms.names.spelling import COMPANY_SUFFIXES, name_words
-from schemas.analysis import TAG, Analysis
+from schemas.analysis import NAME_TAGS, TAG, Analysis
 from schemas.document import Span
 
 _NEVER_NAMES = frozenset(TAG[tag] for tag in "PRP PRP$ MD IN DT CC WP".split())

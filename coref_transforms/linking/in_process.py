@@ -25,8 +25,8 @@ def link_in_process(
 
     LinkFolder(job.output).claim(job)
     profiles = _combined(map(survey, tasks))
-    parcels = _grouped(steps.join_blocks(*profiles.popitem(), job) for _ in range(job.buckets))
-    pieces = _grouped(steps.answer_offers(*parcels.popitem(), job) for _ in range(job.buckets))
+    messages = _grouped(steps.join_blocks(*profiles.popitem(), job) for _ in range(job.buckets))
+    pieces = _grouped(steps.answer_offers(*messages.popitem(), job) for _ in range(job.buckets))
     while pieces:
         steps.give_ids(*pieces.popitem(), job)
     counts = _combined(results.label(task.number, job) for task in tasks)

@@ -61,7 +61,7 @@ class Piece(NamedTuple):
     listed: str
 
 
-class Parcel(NamedTuple):
+class BucketMessage(NamedTuple):
     """What one bucket sends another, between the joins of full names and of lone words."""
 
     lone_names: list[Tally]
@@ -109,10 +109,10 @@ def survey(task: Task, job: LinkJob) -> dict[int, Tally]:
     return tallies
 
 
-def join_blocks(bucket: int, tally: Tally, job: LinkJob) -> dict[int, Parcel]:
+def join_blocks(bucket: int, tally: Tally, job: LinkJob) -> dict[int, BucketMessage]:
     """Join the full names of a bucket's blocks, and offer each group to its lone words."""
-    parcels: dict[int, Parcel] = defaultdict(lambda: Parcel([], [], []))
-    parcels[bucket].lone_names.append(lone := Tally())
+    messages: dict[int, BucketMessage] = defaultdict(lambda: BucketMessage([], [], []))
+    messages[bucket].lone_names.append(lone := Tally())
     blocks: dict[str, list[str]] = defaultdict(list)
     lone_words = set()
     for encoded in sorted(tally.counts):
@@ -131,24 +131,26 @@ def join_blocks(bucket: int, tally: Tally, job: LinkJob) -> dict[int, Parcel]:
         for group in joining.join_full_names(_groups(block, tally))
     ]
     for group, piece in zip(groups, _pieces([(g, None) for g in groups], job), strict=True):
-        parcels[piece.entity % job.buckets].pieces.append(piece)
+        messages[piece.entity % job.buckets].pieces.append(piece)
         group.members = []  # an offer needs only what is known of the group
         for offer in joining.offers(group, piece.entity):
             receiver = bucket_of(offer.word, job)
             if receiver != bucket or offer.word in lone_words:
-                parcels[receiver].offers.append(offer)
-    return dict(parcels)
+                messages[receiver].offers.append(offer)
+    return dict(messages)
 
 
-def answer_offers(bucket: int, parcels: Iterable[Parcel], job: LinkJob) -> dict[int, list[Piece]]:
+def answer_offers(
+    bucket: int, messages: Iterable[BucketMessage], job: LinkJob
+) -> dict[int, list[Piece]]:
     """Settle a bucket's lone words, and bring the pieces of each entity together."""
     pieces: dict[int, list[Piece]] = defaultdict(list, {bucket: []})
     offers: dict[str, list[Offer]] = defaultdict(list)
     tally = Tally()
-    for parcel in parcels:
-        pieces[bucket] += parcel.pieces
-        tally = parcel.lone_names[0] if parcel.lone_names else tally
-        for offer in parcel.offers:
+    for message in messages:
+        pieces[bucket] += message.pieces
+        tally = message.lone_names[0] if message.lone_names else tally
+        for offer in message.offers:
             offers[offer.word].append(offer)
     words: dict[str, list[str]] = defaultdict(list)
     for encoded in tally.counts:
@@ -163,11 +165,11 @@ def answer_offers(bucket: int, parcels: Iterable[Parcel], job: LinkJob) -> dict[
     return dict(pieces)
 
 
-def give_ids(bucket: int, parcels: Iterable[list[Piece]], job: LinkJob) -> None:
+def give_ids(bucket: int, messages: Iterable[list[Piece]], job: LinkJob) -> None:
     """Write a bucket's share of the directory."""
     entities: dict[int, list[Piece]] = defaultdict(list)
-    for parcel in parcels:
-        for piece in parcel:
+    for message in messages:
+        for piece in message:
             entities[piece.entity].append(piece)
     rows = []
     for entity, pieces in sorted(entities.items()):

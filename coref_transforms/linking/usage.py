@@ -9,7 +9,7 @@ from __future__ import annotations
 from coref_transforms.linking.spellings import plain
 from coref_transforms.linking.spotting import Run
 from coref_transforms.linking.tokens import Tokens
-from schemas.analysis import RELATION
+from schemas.analysis import SUBJECTS
 
 _OF_A_FIRM = frozenset(
     "board branch branches ceo chairman chairwoman chief cfo customers director directors division "
@@ -21,7 +21,6 @@ _OF_PEOPLE = frozenset("he him his she her who whom".split())
 _ANNOUNCING = frozenset("announced confirmed reported said says".split())
 _INTENDING = frozenset("expects had has intends plans will would".split())
 _PLURAL_VERBS = frozenset("are have were".split())
-_SUBJECTS = (RELATION["nsubj"], RELATION["nsubj:pass"])
 _LONGEST_CLAUSE = 6  # tokens from a subject to its "its"
 
 
@@ -35,7 +34,7 @@ def speaks_of_a_firm(tokens: Tokens, run: Run) -> bool:
         return True
     if before[0] in ("of", "in", "at") and plain(before[1]) in _OF_A_FIRM:
         return True
-    if lists.relations[run.head] not in _SUBJECTS or not _OF_PEOPLE.isdisjoint(after):
+    if lists.relations[run.head] not in SUBJECTS or not _OF_PEOPLE.isdisjoint(after):
         return False
     if after[0] in _PLURAL_VERBS:
         return before[0] not in ("and", "or", "of", ",")

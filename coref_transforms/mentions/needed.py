@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from coref_transforms.analysis.heads import span_heads
-from coref_transforms.knowledge.spans import NAME_TAGS, continues_name
+from coref_transforms.knowledge.spans import continues_name
 from coref_transforms.mentions.candidates import CandidateSpans
-from schemas.analysis import RELATION, Analysis
+from schemas.analysis import NAME_TAGS, RELATION, Analysis
 from schemas.clustering import Mentions
 from schemas.document import Span
 

@@ -22,7 +22,7 @@ class Beat(NamedTuple):
     words: int
 
 
-class Heart:
+class HeartbeatWriter:
     def __init__(self) -> None:
         self._folder = ""
         self._file: IO[bytes] | None = None
@@ -44,7 +44,7 @@ class Heart:
             pass  # A full temporary folder may cost the progress bar, but not the run.
 
 
-HEART = Heart()
+HEARTBEATS = HeartbeatWriter()
 
 
 def read_beats(folder: Path) -> dict[str, Beat]:

@@ -6,6 +6,7 @@ document apart. Entries are held in NumPy arrays, so that millions take little m
 
 from __future__ import annotations
 
+import dataclasses
 import hashlib
 from collections.abc import Collection
 from functools import lru_cache
@@ -44,7 +45,9 @@ def document_key(document: Document, before: Annotation | None = None) -> bytes:
 
 
 def shown_key(document: Document, format: str) -> bytes:
-    """A key of only what a record in a text format shows, for parts that were stored without."""
+    """A key of only what a record of format version 1 shows, since those were stored without."""
+    if format == "parquet":
+        return document_key(dataclasses.replace(document, markup=[], turns=[]))
     if format != "jsonl":
         return digest([document.id, "".join(document.text.split())], KEY_BYTES)
     gold = document.gold and document.gold.chains

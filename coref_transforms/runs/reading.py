@@ -17,7 +17,7 @@ from coref_transforms.formats.reading import read_file
 from coref_transforms.runs.batches import Batch, Receipt, Records, rejection_of
 from coref_transforms.runs.claiming import Finished, finished_in
 from coref_transforms.runs.folder import WORK, OutputFolder
-from coref_transforms.runs.heartbeat import HEART
+from coref_transforms.runs.heartbeat import HEARTBEATS
 from coref_transforms.runs.job import new_token
 from coref_transforms.runs.keys import KEY_BYTES, digest, document_key, rejection_key, shown_key
 from coref_transforms.runs.tasks import BYTES_A_WORD, SHARD_WORDS, Task
@@ -32,7 +32,7 @@ _WORDS_A_DOCUMENT = 25  # what a document costs beside its words
 _ENTRIES_A_BATCH = 10_000
 _EXAMPLES = 3
 _DEEPEST = 100  # levels of metadata; JSON and pickle recurse, and a worker's stack is already deep
-_DEADLY = "its worker died each time, perhaps for want of memory: divide the document"
+_CRASHES = "its worker died each time, perhaps for want of memory: divide the document"
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Supervision:
 
     workers: int | None = None
     has_deaths: bool = False
-    deadly: frozenset[bytes] = frozenset()  # keys that were in hand at every one of several deaths
+    crashing: frozenset[bytes] = (
+        frozenset()
+    )  # keys that were in hand at every one of several deaths
 
 
 @dataclass(frozen=True)
@@ -114,17 +116,17 @@ def _items(task: Task, reading: Reading) -> Iterator[Item]:
     for file in task.files:
         if isinstance(file, Skipped):
             yield file
-        elif (key := digest(file.source, KEY_BYTES)) in reading.supervision.deadly:
+        elif (key := digest(file.source, KEY_BYTES)) in reading.supervision.crashing:
             yield Rejection(file.source, "", "each worker that read it died: check the file")
         else:
             try:
-                HEART.beat(key)
+                HEARTBEATS.beat(key)
                 for item in read_file(file, reading.options, task.piece):
                     yield item
-                    HEART.beat(key)
+                    HEARTBEATS.beat(key)
             except Unreadable as error:
                 yield error
-    HEART.beat()
+    HEARTBEATS.beat()
 
 
 class Cutter:
@@ -219,9 +221,9 @@ class Cutter:
         self._receipt.ids.append(document.id)
         self._receipt.words += words
         if is_finished:
-            HEART.beat(words_done=words)
-        elif key in self._supervision.deadly:
-            self._rejections.append((entry, rejection_of(document, _DEADLY)))
+            HEARTBEATS.beat(words_done=words)
+        elif key in self._supervision.crashing:
+            self._rejections.append((entry, rejection_of(document, _CRASHES)))
         else:
             self._values.append(item)
             self._entries.append(entry)

@@ -13,7 +13,7 @@ from coref_transforms.archive.records import annotation_from_record
 from coref_transforms.formats import ReadOptions, read_documents
 from coref_transforms.runs.folder import IDENTITY, MANIFESTS, OutputFolder
 from coref_transforms.runs.job import Job
-from coref_transforms.runs.keys import document_key, shown_key, source_hash
+from coref_transforms.runs.keys import shown_key, source_hash
 from coref_transforms.runs.parts import Part, Row, Stored, pack, with_source
 from coref_transforms.runs.summary import Summary, summarise
 from coref_transforms.storage import Unreadable, name_of
@@ -57,14 +57,14 @@ def upgrade(folder: OutputFolder, job: Job) -> None:
 
 def _upgraded(part: Part, data: bytes, total: Summary, job: Job, url: str) -> Stored:
     rows = []
+    part.has_shown_keys = True
     if part.format == "parquet":
         annotations, stamp = decode_parquet(data, part.file)
         for each in annotations:
             each.document.source = name_of(each.document.source)
-            entry = document_key(each.document) + source_hash(each.document.source)
+            entry = shown_key(each.document, "parquet") + source_hash(each.document.source)
             rows.append(Row(entry, summarise(each, job.scoring)))
         return pack(part, encode_part(annotations, "parquet", stamp), rows, total)
-    part.has_shown_keys = True
     if part.format == "jsonl":
         lines = data.splitlines(keepends=True)
         for number, line in enumerate(lines):

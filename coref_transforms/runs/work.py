@@ -20,7 +20,7 @@ from coref_transforms.resolution import Settings
 from coref_transforms.resolution.steps import Decoded, begin_analysis, find_chains, name_and_rewrite
 from coref_transforms.runs.batches import Batch, Records, rejection_of
 from coref_transforms.runs.folder import REPORT, WORK, OutputFolder
-from coref_transforms.runs.heartbeat import HEART
+from coref_transforms.runs.heartbeat import HEARTBEATS
 from coref_transforms.runs.job import Job, can_reuse, new_token, stamp_of
 from coref_transforms.runs.keys import KEY_BYTES, digest
 from coref_transforms.runs.parts import REJECTED, Part, Row, Stored, pack
@@ -55,14 +55,14 @@ class _Steps:
         items, self.items = self.items, []
         with self.timed(step):
             for item in items:
-                HEART.beat(item.entry[:KEY_BYTES])
+                HEARTBEATS.beat(item.entry[:KEY_BYTES])
                 try:
                     work(item)
                     self.items.append(item)
                 except Exception as error:
                     rejection = rejection_of(item.document, failure_reason(step, error))
                     self.rejections.append((item.entry, rejection))
-            HEART.beat()
+            HEARTBEATS.beat()
 
     @contextmanager
     def timed(self, step: str) -> Iterator[None]:
@@ -96,7 +96,7 @@ def resolve(batch: Batch, model: Model, settings: Settings) -> Batch:
         words = len(item.document.text.split())
 
         def advance(share: float) -> None:
-            HEART.beat(item.entry[:KEY_BYTES], share * words)
+            HEARTBEATS.beat(item.entry[:KEY_BYTES], share * words)
 
         if item.analysis:
             advance(1)

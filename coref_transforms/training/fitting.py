@@ -15,6 +15,7 @@ from coref_transforms.decoders.scoring import select_pairs
 from coref_transforms.features import Lexicons, MentionTable
 from coref_transforms.features.pairs import Pairs
 from coref_transforms.mentions import detect_mentions, given_mentions
+from coref_transforms.training.corpora import marks_singletons
 from coref_transforms.training.detector import fit_detector
 from coref_transforms.training.edit_confidence import fit_edit_confidence
 from coref_transforms.training.examples import Example
@@ -33,7 +34,6 @@ from schemas.choices import INSTANCE_METHODS
 from schemas.errors import CorefbeamError
 from schemas.weights import LinearModel, SchemeWeights
 
-_SINGLETON_SHARE = 0.05  # a corpus with more chains of one mention than this marks singletons
 _DIGITS = 5
 _TRUST_IN_ALL = 3  # how much harder a scheme's weights are drawn to those from all documents
 
@@ -79,14 +79,13 @@ def fit_scheme(
     schemes, or be labelled by a model; those of `partial` mark only some mentions.
     The confidence of edits is calibrated on `for_edits`, or else on `train`.
     """
-    sizes = np.array([len(chain) for _, chains in train for chain in chains])
-    if not (sizes > 1).any():
+    if not any(len(chain) > 1 for _, chains in train for chain in chains):
         raise CorefbeamError(
             "the training documents have no chain of two mentions. Give a corpus with gold chains"
         )
     say("fitting the mention detector")
     detector = fit_detector(train, dev, feature_set=options.feature_set, seed=options.seed)
-    keeps_singletons = bool((sizes == 1).mean() > _SINGLETON_SHARE)
+    keeps_singletons = marks_singletons(chains for _, chains in train)
     empty = LinearModel({})
     weights = SchemeWeights(detector, empty, empty, empty, empty, keeps_singletons)
     train_set, dev_set, others, partly = (

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from coref_transforms.decoders import feature_sets  # noqa: F401 (it registers features)
-from coref_transforms.features.local import TABLE_1, LocalModel, column_names, feature_matrix
+from coref_transforms.features.local import LocalModel, column_names, feature_matrix
 from coref_transforms.features.pairs import FEATURES, Pairs
 from schemas.errors import CorefbeamError
 from tests.builders import table_of
@@ -34,6 +34,18 @@ SAYS += "[{}/NNP/6/nsubj/{}] said/VBD/0/root"
 ANN_SAYS_I, ACME_SAYS_WE = (
     SAYS.format("I", "Ann", "person"),
     SAYS.format("We", "Acme", "organization"),
+)
+
+# The features of Stoyanov and Eisner's Table 1.
+TABLE_1 = tuple(
+    """ProComp SoonStr Modifier PostModifier WordsSubstr Pronoun1 Pronoun2 Definite1 Definite2
+    Demonstrative2 Embedded1 Embedded2 InQuote1 InQuote2 BothProperNouns BothEmbedded BothInQuotes
+    BothPronouns BothSubjects Subject1 Subject2 Appositive RoleAppositive MaximalNP SentNum0
+    SentNum1 SentNum2 SentNum3 SentNum4plus ParNum0 ParNum1 ParNum2plus Alias Acronym IAntes WeAntes
+    BothYou Span Binding Contraindices Syntax ClosestComp Indefinite Indefinite1 Prednom Pronoun
+    ProperNoun WordNetClass WordNetDist WordNetSense Subclass AlwaysCompatible WNSynonyms Quantity
+    PairType IwithInI Demonyms ModifierHeadMatch WhoResolve WhichResolve DeterminerHeadMatch Longer2
+    LongerPN2 ShorterPN2""".split()
 )
 
 

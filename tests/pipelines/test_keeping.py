@@ -114,3 +114,13 @@ def test_a_folder_of_the_first_release_resumes_and_rescores(command, out, tmp_pa
         assert pq.read_table(out / "documents").num_rows == 5
         command("rescore", out, "-o", tmp_path / "again")
         assert len(records(tmp_path / "again")) == 5
+
+
+def test_the_first_release_knew_no_markup_and_its_markdown_stays(command, out, tmp_path):
+    """That release's folder for this file."""
+    shutil.copytree(FIXTURES / "folders-v1" / "markdown", out)
+    (tmp_path / "notes.md").write_text("# Notes\n\n**Nora Vance** flew to Leeds. She liked it.\n")
+    for more in ([], ["--append"]):
+        command("annotate", tmp_path / "notes.md", "-o", out, *more)
+        assert report(out)["documents"]["written"] == 1
+        assert not words_processed(out) and not report(out)["run"]["records_removed"]
