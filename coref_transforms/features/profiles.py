@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -40,6 +41,7 @@ _DEFINITE = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.POSSESSIVE)
 _ARTICLES = (Determiner.THE, Determiner.DEMONSTRATIVE, Determiner.INDEFINITE)
 _COURTESY_TITLES = ("mr", "mrs", "ms", "miss", "sir")
 _CONJ, _APPOS = RELATION["conj"], RELATION["appos"]
+_NUMERAL = re.compile(r"[ivx]+\W*")
 _NUMBERS = 10  # fields of a _Profile
 
 
@@ -151,6 +153,8 @@ class _Profiler:
         if head <= named < end and not is_coordination:
             first = start if named == head else head + 1
             name_span = _name_run(self._analysis, self._tags, first, named, end)
+            if entity == _PERSON and name_span[1] - name_span[0] > 2:
+                name_span = self._without_office(*name_span), name_span[1]
             name = tuple([each.replace(".", "") for each in lower[slice(*name_span)]])
             word = lower[name_span[1] - 1]
         names_a_person = entity == _PERSON and tag not in _PLURAL_TAGS
@@ -175,6 +179,21 @@ class _Profiler:
             name,
             name_span,
             names_a_person,
+        )
+
+    def _without_office(self, first: int, last: int) -> int:
+        """Where a name starts, after "Goalkeeper" or the "State" of "Secretary of State"."""
+        lower, lexicons = self._lower, self._lexicons
+        last -= bool(_NUMERAL.fullmatch(lower[last - 1]))  # a ruler is known by the title
+        for given in range(first, last - 1):
+            word = lower[given]
+            if word in lexicons.first_names and word not in TITLES and word not in PARTICLES:
+                break
+        else:
+            given = first + (lower[first - 1] == "of" and lower[first - 2] in TITLES)
+        before = lower[given - 1]
+        return (
+            given if given > first and before not in TITLES and lexicons.senses(before) else first
         )
 
 

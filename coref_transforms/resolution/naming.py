@@ -163,6 +163,9 @@ def _proper_name(table: MentionTable, rows: Sequence[int]) -> Name:
     words = words_of(table)
     extents = {row: name_extent(table, row) for row in rows}
     forms = {row: name_form(words, extent) for row, extent in extents.items()}
+    for row in rows:  # "Prime Minister Hale" is no fuller than "Hale"
+        if (person := table.person_names[row]) and person.title and not person.given:
+            forms[row] = forms[row][-1:] if forms[row][-1] == person.family else forms[row]
     uses = Counter(forms.values())
     uses = Counter({f: n for f, n in uses.items() if not _DEBRIS.search(" ".join(f))}) or uses
     usual, most = uses.most_common(1)[0]

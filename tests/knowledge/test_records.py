@@ -114,6 +114,19 @@ def test_a_dash_that_clings_to_a_name_is_no_part_of_its_alias(resolver):
     assert [alias.text for alias in found.chains[0].aliases] == ["Nora"]
 
 
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Secretary of State Laura Penn flew home. She was tired.", "Laura Penn"),
+        ("Agency Administrator Owen Tarr spoke first. He was brief.", "Owen Tarr"),
+        ("Prime Minister Tarr has won. Owen Tarr said that he was glad.", "Owen Tarr"),
+        ("Mary Church Tarr taught Latin. She liked it.", "Mary Church Tarr"),
+    ],
+)
+def test_an_office_is_no_part_of_a_name(resolver, text, name):
+    assert resolver.resolve(text).chains[0].name == name
+
+
 def test_a_name_after_a_role_is_a_name(resolver):
     text = "Leeds striker Owen Tarr scored twice. Tarr said that he was glad."
     (chain,) = resolver.resolve(text).chains
