@@ -144,7 +144,7 @@ class Analyser:
                 on_progress((window.end - window.start) / windows[-1].end)
             own = np.flatnonzero((labels.mentions >= LEAST_MENTION) | keep_all)
             anchors.append(own + window.start)
-            vectors += labels.vectors[own].tobytes()
+            vectors += labels.vectors.take(own, 0).data
             parts.append(
                 labels._replace(
                     heads=labels.heads + window.start,

@@ -13,7 +13,7 @@ from coref_transforms.analysis.tokenizing import WordSplitter
 from coref_transforms.analysis.turns import find_turns
 from schemas.document import Document, Ints
 
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r|[\f\u2029]")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[ \t]*\r|\f|\u2029")
 
 
 @dataclass

@@ -81,7 +81,7 @@ def describe_anchors(
         word, is_name = lower[anchor], tag_list[anchor] in NAME_TAGS
         family, initials = _FAMILIES.get(word), -1
         words = [word] if family else lower[_phrase(anchor, tag_list, sentence_list)]
-        phrase = [ids[each] for each in words[: -_PHRASE_WORDS - 1 : -1]]
+        phrase = [*map(ids.__getitem__, words[: -_PHRASE_WORDS - 1 : -1])]
         if is_name and len(words) > 1:
             initials = ids["".join([each[:1] for each in words])]
         word_id = ids[word.replace(".", "") if is_name else word]
@@ -196,7 +196,7 @@ def pair_features(table: AnchorTable, later: Longs, earlier: Longs) -> Longs:
         np.minimum(gap(table.paragraph), 3) * 3 + speakers,
         likeness * 8 + same(table.before) * 4 + same(table.after) * 2 + (names == 3),
         (names * 5 + overlap) * 2 + same_last,
-        same_stem * np.clip(gap(table.occurrence), 1, 3) * 4 + names,
+        same_stem * np.minimum(np.maximum(gap(table.occurrence), 1), 3) * 4 + names,
         np.where(governs, 1, np.where(depends, 2, 3 * siblings)),
         np.where(
             table.word[later] == table.initials[earlier],
@@ -204,4 +204,4 @@ def pair_features(table: AnchorTable, later: Longs, earlier: Longs) -> Longs:
             2 * (table.word[earlier] == table.initials[later]),
         ),
     ]
-    return np.stack(columns, axis=-1) + _FEATURE_OFFSETS
+    return np.add(np.array(columns).T, _FEATURE_OFFSETS, order="C")

@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ _LARGEST_OFFSET = 2**31 - 1
 
 
 def rows_to_batch(rows: Sequence[Row], schema: pa.Schema) -> pa.RecordBatch:
-    return columns_to_batch([[row[field.name] for row in rows] for field in schema], schema)
+    return columns_to_batch([[row[name] for row in rows] for name in schema.names], schema)
 
 
 def columns_to_batch(columns: Sequence[Any], schema: pa.Schema) -> pa.RecordBatch:
@@ -59,7 +60,7 @@ def _build(values: Sequence[Any], field: pa.Field) -> pa.Array:
     children = None
     if pa.types.is_struct(kind):
         buffers = []
-        children = [_build([value[child.name] for value in values], child) for child in kind]
+        children = [_build(list(map(itemgetter(child.name), values)), child) for child in kind]
     elif pa.types.is_list(kind):
         buffers = [_offsets(values)]
         children = [_build(_concatenate(values, kind.value_type), kind.value_field)]

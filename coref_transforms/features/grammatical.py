@@ -11,7 +11,7 @@ from coref_transforms.features.categories import Determiner, Flags, Indices, Kin
 from coref_transforms.features.odds import log_odds
 from coref_transforms.features.pairs import AGREEMENT, THREE_WAY, Pairs, feature
 from coref_transforms.features.syntactic import is_embedded
-from coref_transforms.features.table import MentionTable
+from coref_transforms.features.table import MentionTable, per_table
 from schemas.analysis import ENTITY_TYPE
 from schemas.document import Floats
 
@@ -19,6 +19,7 @@ from schemas.document import Floats
 def _of_each(
     name: str, column: Callable[[MentionTable], Any], values: tuple[str, ...] = ()
 ) -> None:
+    column = per_table(column)
     feature(f"{name}1", values)(lambda pairs: column(pairs.table)[pairs.earlier])
     feature(f"{name}2", values)(lambda pairs: column(pairs.table)[pairs.later])
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,7 +93,7 @@ def profile_mentions(analysis: Analysis, mentions: Mentions, lexicons: Lexicons)
     entities = analysis.entity_types[mentions.heads].tolist()
     profile = _Profiler(analysis, lexicons).profile
     rows = list(map(profile, mentions.spans.tolist(), mentions.heads.tolist(), entities))
-    numbers = np.array([row[:_NUMBERS] for row in rows], np.intp).reshape(-1, _NUMBERS).T
+    numbers = np.array([*islice(zip(*rows, strict=True), _NUMBERS)], np.intp).reshape(_NUMBERS, -1)
     columns: dict[str, Any] = dict(zip(_Profile._fields, numbers, strict=False))
     columns["is_coordination"] = columns["is_coordination"] > 0
 

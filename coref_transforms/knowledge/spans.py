@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from itertools import compress
 
 import numpy as np
 
 from coref_transforms.features.table import MentionTable, per_table
-from schemas.analysis import NAME_TAGS, RELATION, TAG, Analysis
+from schemas.analysis import NAME_TAGS, RELATION, RELATIONS, TAG, Analysis
 from schemas.document import Span
 
 NOUN_TAGS = NAME_TAGS | {TAG["NN"], TAG["NNS"]}
 _SURE, _SURER = 0.4, 0.4  # the second is added for a noun that modifies another
 
-_ARGUMENTS = [RELATION[name] for name in ("nsubj", "nsubj:pass", "obj", "iobj", "conj")]
+_IS_ARGUMENT = np.isin(RELATIONS, ["nsubj", "nsubj:pass", "obj", "iobj", "conj"])
 _WITHIN_A_NAME = frozenset([RELATION["compound"], RELATION["flat"]])
 PART_OF_A_NAME = _WITHIN_A_NAME | {RELATION["nummod"], RELATION["punct"]}
 _BEFORE_A_HEAD = PART_OF_A_NAME | {RELATION[name] for name in ("det", "amod", "nmod:desc")}
@@ -58,9 +59,7 @@ def is_sure(table: MentionTable) -> list[bool]:
     proposed = np.append(table.analysis.candidates.scores, 0)[table.mentions.candidates]
     modifies = table.relation == RELATION["compound"]
     is_sure = np.maximum(table.mentions.scores, proposed) >= _SURE + _SURER * modifies
-    is_argument = np.isin(table.relation, _ARGUMENTS) & (
-        table.analysis.tags[table.head] == TAG["NNP"]
-    )
+    is_argument = _IS_ARGUMENT[table.relation] & (table.analysis.tags[table.head] == TAG["NNP"])
     return (is_sure | (is_argument & (table.core_end == table.end))).tolist()
 
 
@@ -68,7 +67,7 @@ def places_of(words: list[str], wanted: frozenset[str]) -> list[int]:
     """Where these words stand. Most documents hold none, and a set tells that at once."""
     if wanted.isdisjoint(words):
         return []
-    return [place for place, word in enumerate(words) if word in wanted]
+    return list(compress(range(len(words)), map(wanted.__contains__, words)))
 
 
 def continues_name(analysis: Analysis, token: int, inner: int) -> bool:

@@ -114,9 +114,11 @@ def _count_rivals(table: MentionTable, chains: Sequence[Sequence[int]]) -> dict[
     is_one &= table.person == Person.THIRD
     counts = {}
     for family, gender in ((Pronoun.HE, Gender.MALE), (Pronoun.SHE, Gender.FEMALE)):
+        rows = np.flatnonzero(table.pronoun == family)
+        if not len(rows):
+            continue
         fitting = np.flatnonzero(is_one & is_among(table.gender, (0, gender)))
         people = [entity.get(row, row) for row in fitting.tolist()]
-        rows = np.flatnonzero(table.pronoun == family)
         pasts = np.searchsorted(fitting, rows)
         firsts = np.searchsorted(table.sentence[fitting], table.sentence[rows] - _RECENT)
         firsts = np.maximum(firsts, pasts - _MOST_RIVALS)
@@ -134,15 +136,17 @@ def name_confidences(
 
 
 def weigh(features: dict[str, np.ndarray], weights: dict[str, float]) -> np.ndarray:
-    return np.sum([weights.get(name, 0.0) * column for name, column in features.items()], axis=0)
+    return np.dot([weights.get(name, 0.0) for name in features], list(features.values()))
 
 
 def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np.ndarray]:
     """A column for each feature. Their names are part of the format of a model's weights."""
-    rows, bearers, support, weakest, is_evident, rivals = (
-        np.array([getattr(each, field) for each in proposals])
-        for field in ("row", "bearer", "support", "weakest_link", "is_evident", "rivals")
+    fields = dict(zip(Proposal._fields, zip(*proposals, strict=True), strict=True))
+    rows, bearers, support, weakest, is_evident, rivals, is_contested = (
+        np.array(fields[name])
+        for name in "row bearer support weakest_link is_evident rivals is_contested".split()
     )
+    supported, refers = log_odds(support), log_odds(table.mentions.scores)
     family, kind = table.pronoun[rows], table.kind[rows]
     is_noun, is_third = kind != Kind.PRONOUN, is_among(family, THIRD)
     is_gendered = is_among(family, (Pronoun.HE, Pronoun.SHE))
@@ -150,20 +154,20 @@ def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np
     nouns_so_far = np.maximum(np.cumsum(~table.is_pronoun)[rows], 1)
     columns = {
         "Bias": np.ones(len(rows)),
-        "Support": log_odds(support),
-        "SupportOfNoun": log_odds(support) * is_noun,
-        "SupportOfVoice": log_odds(support) * is_among(family, VOICES),
-        "SupportEarlyOn": log_odds(support) * is_third / np.sqrt(nouns_so_far),
+        "Support": supported,
+        "SupportOfNoun": supported * is_noun,
+        "SupportOfVoice": supported * is_among(family, VOICES),
+        "SupportEarlyOn": supported * is_third / np.sqrt(nouns_so_far),
         "NearlyCertain": support**4 * ~is_third,  # other links are either sure or a toss-up
         "WeakestLink": log_odds(weakest) * is_linked,
         "NameFollows": (bearers > rows) & is_third,
-        "NameRefers": log_odds(table.mentions.scores[bearers]) * is_linked,
-        "Refers": log_odds(table.mentions.scores[rows]) * is_linked,
+        "NameRefers": refers[bearers] * is_linked,
+        "Refers": refers[rows] * is_linked,
         "SameGender": is_gendered & (table.gender[rows] == table.gender[bearers]),
         "Rivals": np.log1p(rivals),
         "Disagrees": _disagree(table, rows, bearers)
         | _cannot_speak(table, rows, bearers)
-        | np.array([each.is_contested for each in proposals]),
+        | is_contested,
         "It": family == Pronoun.IT,
         "They": family == Pronoun.THEY,
         "TheyForOne": (family == Pronoun.THEY) & (table.number[bearers] != Number.PLURAL),
@@ -174,7 +178,7 @@ def describe(table: MentionTable, proposals: Sequence[Proposal]) -> dict[str, np
         "Evident": is_evident,
         "Talk": _share_of_voices(table, rows) * is_third,
     }
-    return {name: column.astype(float) for name, column in columns.items()}
+    return dict(zip(columns, np.array(list(columns.values()), float), strict=True))
 
 
 def _share_of_voices(table: MentionTable, rows: np.ndarray) -> np.ndarray:

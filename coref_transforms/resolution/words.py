@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
-from functools import cached_property
+from collections.abc import Container
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -17,6 +17,8 @@ PLURAL_TAGS = ("NNS", "NNPS")
 THIRD = (Pronoun.HE, Pronoun.SHE, Pronoun.IT, Pronoun.THEY)
 VOICES = (Pronoun.ME, Pronoun.YOU)
 
+_TAGS, _RELATIONS = np.array(TAGS, object), np.array(RELATIONS, object)
+
 
 class Words:
     """Lists have one entry a token, and then an empty one: so -1 and the end are safe to read."""
@@ -24,8 +26,8 @@ class Words:
     def __init__(self, analysis: Analysis) -> None:
         self.text = [*analysis.words, ""]
         self.lower = list(map(str.lower, self.text))
-        self.tags = [*map(TAGS.__getitem__, analysis.tags.tolist()), ""]
-        self.relations = [*map(RELATIONS.__getitem__, analysis.relations.tolist()), ""]
+        self.tags = [*_TAGS[analysis.tags].tolist(), ""]
+        self.relations = [*_RELATIONS[analysis.relations].tolist(), ""]
         self.heads: list[int] = [*analysis.heads.tolist(), -1]
         self.sentences: list[int] = [*analysis.sentences.tolist(), -1]
         self.starts: list[int] = analysis.offsets[:, 0].tolist()
@@ -89,7 +91,11 @@ def words_of(table: MentionTable) -> Words:
     return Words(table.analysis)
 
 
-def is_among(values: np.ndarray, categories: Iterable[int]) -> Flags:
+def is_among(values: np.ndarray, categories: tuple[int, ...]) -> Flags:
     """`np.isin` for an enum's few values, which is far slower on a short document."""
-    bits = sum(1 << each for each in categories)
-    return (bits >> values.astype(np.intp)) & 1 == 1
+    return _flags_by_value(categories)[values]
+
+
+@cache
+def _flags_by_value(categories: tuple[int, ...]) -> Flags:
+    return np.isin(np.arange(len(Pronoun.LABELS)), categories)  # the largest of the enums
