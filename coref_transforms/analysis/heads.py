@@ -64,11 +64,9 @@ def break_cycles(heads: Ints) -> Ints:
     count = len(heads)
     ancestors = np.append(np.where(heads < 0, count, heads), count)
     lowest = np.arange(count + 1)
-    for step in range(10):  # 2**10 steps go round any cycle that fits in a window
+    for _ in range(10):  # 2**10 steps go round any cycle that fits in a window
         lowest = np.minimum(lowest, lowest[ancestors])
         ancestors = ancestors[ancestors]
-        if step == 3 and ancestors.min() == count:  # as a rule, all have reached a root by now
-            return heads
     in_cycles = ancestors[ancestors != count]
     heads = heads.copy()
     heads[lowest[in_cycles]] = -1

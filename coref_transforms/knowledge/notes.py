@@ -6,7 +6,6 @@ The parser is unreliable on them, so these rules go mostly by the words.
 from __future__ import annotations
 
 import re
-from itertools import compress, islice
 
 import numpy as np
 
@@ -69,9 +68,8 @@ def _rows(table: MentionTable, spans: list[Span]) -> list[int]:
 
 def _is_terse(analysis: Analysis) -> bool:
     words = analysis.words
-    places = compress(range(len(words)), map(_ARTICLES.__contains__, words))
-    articles = (p for p in places if not (p and _has_label(analysis, p - 1)))
-    return next(islice(articles, int(_MOST_ARTICLES * len(words)), None), None) is None
+    articles = [p for p in places_of(words, _ARTICLES) if not (p and _has_label(analysis, p - 1))]
+    return len(articles) <= _MOST_ARTICLES * len(words)
 
 
 def _has_label(analysis: Analysis, token: int) -> bool:
