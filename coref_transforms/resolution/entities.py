@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from coref_transforms.features import MentionTable
 from coref_transforms.features.pronouns import POSSESSIVE_ENDINGS
@@ -55,9 +56,8 @@ def describe_entities(annotation: Annotation, table: MentionTable, groups: Group
     annotation.quotations = _quotations(table, groups)
 
 
-def _counted(texts: Sequence[str]) -> list[Wording]:
-    counts = [Wording(text, texts.count(text)) for text in dict.fromkeys(texts)]
-    return sorted(counts, key=lambda each: -each.count)
+def _counted(texts: Iterable[str]) -> list[Wording]:
+    return [Wording(text, count) for text, count in Counter(texts).most_common()] if texts else []
 
 
 def _name_as_written(table: MentionTable, row: int, text: str) -> str:

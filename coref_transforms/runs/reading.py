@@ -41,9 +41,7 @@ class Supervision:
 
     workers: int | None = None
     has_deaths: bool = False
-    crashing: frozenset[bytes] = (
-        frozenset()
-    )  # keys that were in hand at every one of several deaths
+    crashing: frozenset[bytes] = frozenset()  # keys that were in hand at each of several deaths
 
 
 @dataclass(frozen=True)
